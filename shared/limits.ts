@@ -1,0 +1,23 @@
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+/** Every stated limit. docs/limits.md lists them for users. */
+export const LIMITS = {
+  manifestBytes: MIB,
+  filesPerSkill: 1000,
+  bytesPerSkill: 30 * MIB,
+  requestBytes: 4 * MIB,
+  jsonDepth: 64,
+  skillsPerWorkspace: 50_000,
+  callsPerRun: 10_000,
+  /** Keeps an approval, which lists them all, within one commit. */
+  capabilitiesPerSkill: 64,
+  heldPerKind: 256,
+  definitionBytes: 256 * KIB,
+  descriptionForModels: 1024,
+  commitBytes: 64 * KIB,
+  proposalsPendingPerAgent: 100,
+  autoPublishedPerAgent: 100,
+  subagentDepth: 3,
+  waitSeconds: 25,
+} as const;

@@ -1,0 +1,36 @@
+import { defineConfig } from "vitest/config";
+
+const env: Record<string, string> = {
+  AWS_EC2_METADATA_DISABLED: "true",
+  CDK_DISABLE_CLI_TELEMETRY: "true",
+  DISABLE_TELEMETRY: "1",
+  DO_NOT_TRACK: "1",
+  POWERTOOLS_LOG_LEVEL: "SILENT",
+};
+
+export default defineConfig({
+  test: {
+    projects: [
+      {
+        test: {
+          name: "main",
+          include: ["{cli,console,functions,infra,local,sdk,shared}/**/*.spec.ts", "test/**/*.test.ts"],
+          exclude: ["test/system/**", "**/node_modules/**"],
+          env,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: "system",
+          include: ["test/system/**/*.test.ts"],
+          env,
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+          fileParallelism: false,
+        },
+      },
+    ],
+  },
+});
