@@ -47,7 +47,9 @@ export const FlowDefinition = z
       z.strictObject({ type: z.literal("http"), url: Url, headers: RequestHeaders.optional() }),
       z.strictObject({
         type: z.literal("stateMachine"),
-        arn: z.string().regex(/^arn:[\w-]+:states:[\w-]+:\d{12}:stateMachine:[\w.:-]{1,160}$/, "is not a state machine's ARN"),
+        arn: z
+          .string()
+          .regex(/^arn:[\w-]+:states:[\w-]+:\d{12}:stateMachine:[\w.:-]{1,160}$/, "is not a state machine's ARN"),
       }),
     ]),
   })

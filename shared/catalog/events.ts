@@ -1,0 +1,147 @@
+import * as z from "zod";
+import { Scope, Settings } from "../contract/access.js";
+import { ProposalPolicy, SkillListing, ToolType } from "../contract/capabilities.js";
+import { Digest, Time, TrustLevel, Warning } from "../contract/common.js";
+import { ProposalOutcome } from "../contract/review.js";
+import { CapabilityKind } from "../contract/runs.js";
+import { SkillKind, Source } from "../contract/skills.js";
+import type { EventOf } from "../fold.js";
+
+const id = z.string();
+
+/** A manifest's references as the gate needs them: an inline tool's definition is the blob at its digest. */
+export const Needs = z.object({
+  toolIds: z.array(z.string()),
+  flowIds: z.array(z.string()),
+  agentIds: z.array(z.string()),
+  inlineTools: z.array(z.object({ name: z.string(), type: ToolType, approvalRequired: z.boolean(), digest: Digest })),
+});
+export type Needs = z.infer<typeof Needs>;
+
+/** What deciding needs to know of a version. The rest is in the blobs that it names. */
+export const VersionSummary = z.object({
+  digest: Digest.describe("The blob of its file list."),
+  bodyDigest: Digest,
+  detailDigest: Digest.describe("The blob of its frontmatter, capabilities and file sizes."),
+  description: z.string(),
+  trustLevel: TrustLevel,
+  fileCount: z.int().describe("Files beside SKILL.md."),
+  needs: Needs,
+  source: Source,
+  warnings: z.array(Warning),
+});
+export type VersionSummary = z.infer<typeof VersionSummary>;
+
+export const Capability = z.object({
+  id: id.nullable().describe("The saved tool, flow or agent; null for an inline tool."),
+  name: z.string(),
+  kind: CapabilityKind,
+  digest: Digest,
+  approvalRequired: z.boolean(),
+});
+export type Capability = z.infer<typeof Capability>;
+
+const skill = { skillId: id, slug: z.string() };
+const binding = { bindingId: id, agentId: id, skillId: id };
+const pin = z.int().nullable();
+const tool = { toolId: id, name: z.string(), type: ToolType, approvalRequired: z.boolean(), digest: Digest };
+const flow = { flowId: id, name: z.string(), digest: Digest };
+const proposal = { proposalId: id, agentId: id, runId: id, slug: z.string() };
+
+export const AgentFields = z.object({
+  name: z.string(),
+  digest: Digest.describe("The blob of its description, system prompt and model."),
+  toolIds: z.array(id),
+  flowIds: z.array(id),
+  agentIds: z.array(id),
+  maxTurns: z.int(),
+  proposals: ProposalPolicy,
+  skillListing: SkillListing,
+});
+export type AgentFields = z.infer<typeof AgentFields>;
+
+export const catalogEvents = {
+  workspace_created: z.object({ name: z.string(), settings: Settings }).describe("The first event of a workspace."),
+  settings_changed: z.object({ settings: Settings }).describe("The settings, whole, after a change."),
+  key_created: z
+    .object({
+      keyId: id,
+      name: z.string(),
+      hash: Digest,
+      scopes: z.array(Scope),
+      principal: z.string().nullable(),
+      agentId: id.nullable(),
+      expiresAt: Time.nullable(),
+    })
+    .describe("An API key was made. Only its hash is kept."),
+  key_revoked: z.object({ keyId: id }).describe("An API key stopped working."),
+
+  skill_created: z
+    .object({ ...skill, kind: SkillKind, scopedToAgentId: id.nullable(), version: z.int(), ...VersionSummary.shape })
+    .describe("A skill was saved with its first version."),
+  skill_version_added: z
+    .object({ ...skill, version: z.int(), ...VersionSummary.shape })
+    .describe("A skill got a new version."),
+  skill_published: z
+    .object({ ...skill, version: z.int(), ...VersionSummary.shape })
+    .describe("A version became the one that agents load. An older one is a rollback."),
+  skill_enabled: z.object(skill).describe("A skill was switched on."),
+  skill_disabled: z.object(skill).describe("A skill was switched off, which ends its grants and standing approvals."),
+  skill_deleted: z.object(skill).describe("A skill was deleted. Its history stays in the log."),
+
+  skill_bound: z
+    .object({ ...binding, version: pin, pinned: VersionSummary.nullable() })
+    .describe("An agent was offered a skill."),
+  binding_changed: z
+    .object({ ...binding, version: pin, pinned: VersionSummary.nullable() })
+    .describe("A binding was pinned to a version, or set to follow the published one."),
+  skill_unbound: z.object(binding).describe("An agent lost a skill, with its grants and standing approvals."),
+
+  agent_created: z.object({ agentId: id, ...AgentFields.shape }).describe("An agent was saved."),
+  agent_updated: z.object({ agentId: id, ...AgentFields.shape }).describe("An agent, whole, after a change."),
+  agent_deleted: z.object({ agentId: id, name: z.string() }).describe("An agent was deleted."),
+  tool_created: z.object(tool).describe("A tool was saved."),
+  tool_updated: z.object(tool).describe("A tool's definition changed, which ends the grants of the old one."),
+  tool_deleted: z.object({ toolId: id, name: z.string() }).describe("A tool was deleted."),
+  flow_created: z.object(flow).describe("A flow was saved as a draft."),
+  flow_updated: z.object(flow).describe("A flow's draft changed."),
+  flow_published: z.object(flow).describe("A flow's draft became the definition that runs call."),
+  flow_deleted: z.object({ flowId: id, name: z.string() }).describe("A flow was deleted."),
+
+  standing_approval_created: z
+    .object({
+      standingApprovalId: id,
+      agentId: id,
+      ...skill,
+      version: z.int(),
+      digest: Digest,
+      capabilities: z.array(Capability),
+      approvalId: id.nullable(),
+      expiresAt: Time.nullable(),
+    })
+    .describe("An agent may load one skill version, with these capabilities, without a pause."),
+  standing_approval_deleted: z
+    .object({ standingApprovalId: id, agentId: id, skillId: id })
+    .describe("A standing approval was withdrawn, with the grants made under it."),
+
+  proposal_submitted: z
+    .object({
+      ...proposal,
+      outcome: ProposalOutcome,
+      skillId: id.nullable(),
+      baseVersion: z.int().nullable(),
+      baseDetailDigest: Digest.nullable(),
+      runKeyId: id.nullable().describe("The key that started the run, which may not review the proposal."),
+      proposed: VersionSummary,
+    })
+    .describe("A proposal entered the review queue, or was published at once."),
+  proposal_approved: z
+    .object({ ...proposal, skillId: id, version: z.int(), reason: z.string().nullable() })
+    .describe("A reviewer approved a proposal. The same commit publishes it."),
+  proposal_rejected: z
+    .object({ ...proposal, reason: z.string().nullable() })
+    .describe("A reviewer rejected a proposal."),
+};
+
+export type CatalogEvent = EventOf<typeof catalogEvents>;
+export type CatalogData<Type extends CatalogEvent["type"]> = z.infer<(typeof catalogEvents)[Type]>;

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { Reference, Time, TimeInput } from "./common.js";
+
+export const Scope = z.enum([
+  "SKILLS:READ",
+  "SKILLS:WRITE",
+  "TOOLS:WRITE",
+  "RUNS:WRITE",
+  "REVIEW:WRITE",
+  "AUDIT:READ",
+  "ADMIN",
+  "OPERATOR",
+]);
+export type Scope = z.infer<typeof Scope>;
+
+export const CreateKey = z.strictObject({
+  name: z.string().min(1).max(200),
+  scopes: z.array(Scope).min(1).max(32),
+  principal: z.string().min(1).max(200).nullish(),
+  agentId: Reference.nullish(),
+  expiresAt: TimeInput.nullish(),
+});
+export type CreateKey = z.input<typeof CreateKey>;
+
+export const Key = z
+  .object({
+    id: z.string(),
+    workspaceId: z.string(),
+    name: z.string(),
+    scopes: z.array(Scope),
+    principal: z.string().nullable(),
+    agentId: z.string().nullable(),
+    expiresAt: Time.nullable(),
+    createdAt: Time,
+  })
+  .meta({ id: "Key" });
+export type Key = z.infer<typeof Key>;
+
+const shownOnce = z.string().optional().describe("Shown once: a repeat of the request leaves it out.");
+
+export const NewKey = Key.extend({ key: shownOnce });
+export type NewKey = z.infer<typeof NewKey>;
+
+export const CreateWorkspace = z.strictObject({ name: z.string().min(1).max(200) });
+export type CreateWorkspace = z.input<typeof CreateWorkspace>;
+
+export const NewWorkspace = z.object({ id: z.string(), name: z.string(), key: shownOnce });
+export type NewWorkspace = z.infer<typeof NewWorkspace>;
+
+export const Caller = z.object({ workspace: z.object({ id: z.string(), name: z.string() }), key: Key });
+export type Caller = z.infer<typeof Caller>;
+
+export const Settings = z
+  .object({
+    autoPublish: z.boolean(),
+    allowSelfReview: z.boolean(),
+    approvalTimeoutSeconds: z.int().min(1).max(2_592_000),
+    payloadRetentionDays: z.int().min(1).max(36_500).nullable(),
+  })
+  .meta({ id: "Settings" });
+export type Settings = z.infer<typeof Settings>;
+
+export const UpdateSettings = z.strictObject(Settings.shape).partial();
+export type UpdateSettings = z.input<typeof UpdateSettings>;

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.js";
+import { Digest, JsonObject, Name, PageQuery, Reference, Time } from "./common.js";
+import { FlowDefinition, HttpRequest, McpRequest } from "./definitions.js";
+
+const stored = { id: z.string(), digest: Digest, createdAt: Time, updatedAt: Time };
+const held = z.array(Reference).max(LIMITS.heldPerKind);
+
+export const NameQuery = PageQuery.extend({ name: z.string().optional() });
+
+export const ProposalPolicy = z.enum(["on", "review", "off"]);
+export const SkillListing = z.enum(["tools", "search"]);
+
+export const CreateAgent = z.strictObject({
+  name: Name,
+  description: z.string().max(8192).nullish().describe("What another agent reads when it holds this one."),
+  toolIds: held.optional(),
+  flowIds: held.optional(),
+  agentIds: held.optional(),
+  maxTurns: z.int().min(1).max(LIMITS.callsPerRun).optional(),
+  proposals: ProposalPolicy.optional(),
+  skillListing: SkillListing.optional(),
+  systemPrompt: z.string().max(200_000).nullish(),
+  model: z.string().min(1).max(300).nullish(),
+});
+export type CreateAgent = z.input<typeof CreateAgent>;
+
+export const UpdateAgent = CreateAgent.partial();
+export type UpdateAgent = z.input<typeof UpdateAgent>;
+
+export const Agent = z
+  .object({
+    id: z.string(),
+    name: z.string(),
+    description: z.string().nullable(),
+    toolIds: z.array(z.string()),
+    flowIds: z.array(z.string()),
+    agentIds: z.array(z.string()),
+    maxTurns: z.int(),
+    proposals: ProposalPolicy,
+    skillListing: SkillListing,
+    systemPrompt: z.string().nullable(),
+    model: z.string().nullable(),
+    createdAt: Time,
+    updatedAt: Time,
+  })
+  .meta({ id: "Agent" });
+export type Agent = z.infer<typeof Agent>;
+
+export const ToolType = z.enum(["client", "http", "mcp"]);
+
+export const UpdateTool = z
+  .strictObject({
+    name: Name,
+    description: z.string(),
+    inputSchema: JsonObject.nullable(),
+    approvalRequired: z.boolean(),
+    type: ToolType,
+    http: HttpRequest.nullable(),
+    mcp: McpRequest.nullable(),
+  })
+  .partial();
+export type UpdateTool = z.input<typeof UpdateTool>;
+
+export const Tool = z
+  .object({
+    ...stored,
+    name: z.string(),
+    description: z.string(),
+    inputSchema: JsonObject.optional(),
+    approvalRequired: z.boolean(),
+    type: ToolType,
+    http: HttpRequest.optional(),
+    mcp: McpRequest.optional(),
+  })
+  .meta({ id: "Tool" });
+export type Tool = z.infer<typeof Tool>;
+
+export const UpdateFlow = z.strictObject({ ...FlowDefinition.shape, inputSchema: JsonObject.nullable() }).partial();
+export type UpdateFlow = z.input<typeof UpdateFlow>;
+
+export const Flow = z
+  .object({
+    ...stored,
+    ...FlowDefinition.shape,
+    status: z.enum(["draft", "published"]),
+    publishedDigest: Digest.nullable().describe("The definition that runs call; it differs from digest after an edit."),
+  })
+  .meta({ id: "Flow" });
+export type Flow = z.infer<typeof Flow>;

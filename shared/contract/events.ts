@@ -1,0 +1,54 @@
+import * as z from "zod";
+import { catalogEvents } from "../catalog/events.js";
+import { runEvents } from "../runs/events.js";
+import { Actor, Reference, Time, TimeInput } from "./common.js";
+import { Wait } from "./runs.js";
+
+/** The schema of each event type's `data`. */
+export const eventSchemas = { ...catalogEvents, ...runEvents };
+export type EventType = keyof typeof eventSchemas;
+
+const Envelope = z.object({
+  id: z.string(),
+  schemaVersion: z.int(),
+  workspaceId: z.string(),
+  stream: z.string().describe('"catalog", or the id of a run.'),
+  streamVersion: z.int().describe("Its commit's place in the stream. The events of one command share it."),
+  catalogVersion: z.int().describe("The catalog version on which it was decided; a catalog event's own."),
+  at: Time,
+  actor: Actor,
+});
+
+/** An event in its stream, before the relay has given it a position. */
+export type StreamEvent<Type extends EventType = EventType> = {
+  [T in Type]: z.infer<typeof Envelope> & { type: T; data: z.infer<(typeof eventSchemas)[T]> };
+}[Type];
+export type LedgerEvent<Type extends EventType = EventType> = StreamEvent<Type> & { position: number };
+
+const typed = { type: z.enum(Object.keys(eventSchemas)), data: z.record(z.string(), z.unknown()) };
+
+export const LedgerEvent = Envelope.extend({ position: z.int(), ...typed }).meta({
+  id: "Event",
+}) as unknown as z.ZodType<LedgerEvent>;
+
+/** A line of a run's execution log: the event, and its payload unless that was erased. */
+export type RunLogEntry = StreamEvent & { payload?: Record<string, unknown> };
+export const RunLogEntry = Envelope.extend({ ...typed, payload: typed.data.optional() }).meta({
+  id: "RunLogEntry",
+}) as unknown as z.ZodType<RunLogEntry>;
+
+export const EventQuery = z.object({
+  after: z.coerce.number().int().min(0).default(0),
+  limit: z.coerce.number().int().min(1).max(1000).default(50),
+  type: z.string().max(2000).optional().describe("One type, or several with commas between."),
+  agentId: Reference.optional(),
+  skillId: Reference.optional(),
+  runId: Reference.optional(),
+  from: z.union([TimeInput, z.iso.date()]).optional(),
+  to: z.union([TimeInput, z.iso.date()]).optional().describe("Inclusive. A date means the end of that day, in UTC."),
+  wait: Wait,
+});
+export type EventQuery = z.infer<typeof EventQuery>;
+
+export const EventPage = z.object({ data: z.array(LedgerEvent), nextAfter: z.int(), head: z.int() });
+export type EventPage = z.infer<typeof EventPage>;

@@ -1,0 +1,124 @@
+import * as z from "zod";
+import { Actor, Digest, JsonObject, PageQuery, Reference, Time, TimeInput } from "./common.js";
+import { ToolKind } from "./runs.js";
+import { VersionNumber } from "./skills.js";
+
+export const Reason = z.string().max(2000);
+
+export const ApprovalKind = z.enum(["load", "execution"]);
+export const ApprovalStatus = z.enum(["pending", "approved", "denied", "expired", "cancelled"]);
+export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
+
+const Capability = z.object({ name: z.string(), kind: ToolKind, digest: Digest });
+const DefinedCapability = Capability.extend({ definition: JsonObject }).meta({ id: "DefinedCapability" });
+export type DefinedCapability = z.infer<typeof DefinedCapability>;
+
+export const Approval = z
+  .object({
+    id: z.string(),
+    kind: ApprovalKind,
+    runId: z.string(),
+    agentId: z.string(),
+    agentName: z.string().nullable(),
+    skillId: z.string().nullable(),
+    slug: z.string().nullable(),
+    skillVersion: VersionNumber.nullable(),
+    digest: Digest.describe("The skill version's, or for a tool's execution its definition's."),
+    capabilities: z.array(DefinedCapability),
+    unavailable: z.array(z.string()),
+    externalId: z.string().nullable(),
+    subject: z.string().nullable(),
+    context: JsonObject.nullable(),
+    arguments: z.unknown().optional(),
+    status: ApprovalStatus,
+    requestedAt: Time,
+    expiresAt: Time,
+    decidedBy: Actor.nullable(),
+    decidedAt: Time.nullable(),
+    reason: z.string().nullable(),
+    reviewUrl: z.string(),
+  })
+  .meta({ id: "Approval" });
+export type Approval = z.infer<typeof Approval>;
+
+export const ApprovalDetail = Approval.extend({
+  markdown: z.string().nullable().describe("The SKILL.md of the version under review."),
+});
+export type ApprovalDetail = z.infer<typeof ApprovalDetail>;
+
+export const ApprovalQuery = PageQuery.extend({
+  status: ApprovalStatus.optional(),
+  agentId: Reference.optional(),
+  skillId: Reference.optional(),
+  runId: Reference.optional(),
+});
+
+export const Decide = z.strictObject({ reason: Reason.nullish() });
+export type Decide = z.input<typeof Decide>;
+export const Approve = Decide.extend({ remember: z.boolean().optional() });
+export type Approve = z.input<typeof Approve>;
+
+export const CreateStandingApproval = z.strictObject({
+  agentId: Reference,
+  skillId: Reference,
+  version: VersionNumber,
+  expiresAt: TimeInput.nullish(),
+});
+export type CreateStandingApproval = z.input<typeof CreateStandingApproval>;
+
+export const StandingApproval = z
+  .object({
+    id: z.string(),
+    agentId: z.string(),
+    skillId: z.string(),
+    slug: z.string(),
+    version: VersionNumber,
+    digest: Digest,
+    capabilities: z.array(Capability),
+    approvalId: z.string().nullable().describe("The approval that was remembered, if it came from one."),
+    expiresAt: Time.nullable(),
+    createdAt: Time,
+    createdBy: Actor,
+  })
+  .meta({ id: "StandingApproval" });
+export type StandingApproval = z.infer<typeof StandingApproval>;
+
+export const ProposalStatus = z.enum(["pending", "approved", "rejected", "auto_published"]);
+export type ProposalStatus = z.infer<typeof ProposalStatus>;
+export const ProposalOutcome = z.enum(["pending_review", "auto_published"]);
+export type ProposalOutcome = z.infer<typeof ProposalOutcome>;
+
+export const Proposal = z
+  .object({
+    id: z.string(),
+    agentId: z.string(),
+    agentName: z.string().nullable(),
+    runId: z.string(),
+    slug: z.string(),
+    markdown: z.string(),
+    status: ProposalStatus,
+    skillId: z.string().nullable(),
+    baseVersion: VersionNumber.nullable(),
+    stale: z.boolean().describe("The skill has changed since, so the proposal can only be rejected."),
+    affectedAgentIds: z.array(z.string()),
+    history: z.array(
+      z.object({
+        action: z.enum(["proposed", "approved", "rejected", "auto_published"]),
+        actor: Actor,
+        at: Time,
+        reason: z.string().optional(),
+      }),
+    ),
+    createdAt: Time,
+  })
+  .meta({ id: "Proposal" });
+export type Proposal = z.infer<typeof Proposal>;
+
+export const ProposalDetail = Proposal.extend({
+  baseMarkdown: z.string().nullable().describe("The SKILL.md that the proposal would replace."),
+  capabilities: z.array(DefinedCapability).describe("What its references name now."),
+  unavailable: z.array(z.string()),
+});
+export type ProposalDetail = z.infer<typeof ProposalDetail>;
+
+export const ProposalQuery = PageQuery.extend({ status: ProposalStatus.optional(), agentId: Reference.optional() });

@@ -1,0 +1,100 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.js";
+import { Digest, JsonObject, PageQuery, Reference, Time } from "./common.js";
+
+export const CapabilityKind = z.enum(["client", "http", "mcp", "flow", "agent"]);
+export type CapabilityKind = z.infer<typeof CapabilityKind>;
+
+export const ToolKind = z.enum(["skill", "task", "builtin", ...CapabilityKind.options]);
+export type ToolKind = z.infer<typeof ToolKind>;
+
+export const RunTool = z
+  .object({ name: z.string(), wireName: z.string(), kind: ToolKind, description: z.string(), inputSchema: JsonObject })
+  .meta({ id: "RunTool" });
+export type RunTool = z.infer<typeof RunTool>;
+
+export const AuthorizedBy = z.object({
+  kind: z.enum(["held", "approval", "standing"]),
+  id: z.string().describe("The agent that holds the capability, the approval or the standing approval."),
+  digest: Digest.describe("The capability's definition."),
+});
+export type AuthorizedBy = z.infer<typeof AuthorizedBy>;
+
+export const OpenStatus = z.enum(["pending_approval", "approved", "running", "queued"]);
+export const EndStatus = z.enum(["completed", "denied", "expired", "cancelled", "failed"]);
+export type EndStatus = z.infer<typeof EndStatus>;
+export const CallStatus = z.enum([...OpenStatus.options, "authorized", ...EndStatus.options, "refused"]);
+export type CallStatus = z.infer<typeof CallStatus>;
+
+export const Call = z
+  .object({
+    callId: z.string(),
+    name: z.string(),
+    status: CallStatus,
+    turn: z.int(),
+    output: z.unknown().optional(),
+    code: z.string().optional(),
+    approvalId: z.string().optional(),
+    activated: z.array(z.string()).optional().describe("The names of the tools that this load granted."),
+    unavailable: z.array(z.string()).optional().describe("The skill's references that grant nothing."),
+    files: z.array(z.string()).optional().describe("The paths that read_skill_file can read from this skill."),
+    authorizedBy: AuthorizedBy.optional(),
+    erased: z.literal(true).optional().describe("Its output was erased."),
+  })
+  .meta({ id: "Call" });
+export type Call = z.infer<typeof Call>;
+
+export const RunStatus = z.enum(["open", "finished"]);
+
+export const RunSummary = z
+  .object({ id: z.string(), agentId: z.string(), status: RunStatus, createdAt: Time, finishedAt: Time.nullable() })
+  .meta({ id: "RunSummary" });
+export type RunSummary = z.infer<typeof RunSummary>;
+
+export const Run = RunSummary.extend({
+  turn: z.int(),
+  externalId: z.string().nullable(),
+  subject: z.string().nullable(),
+  context: JsonObject.nullable(),
+  tools: z.array(RunTool),
+  deliveries: z.array(Call),
+}).meta({ id: "Run" });
+export type Run = z.infer<typeof Run>;
+
+export const StartRun = z.strictObject({
+  agentId: Reference,
+  externalId: z.string().min(1).max(512).nullish(),
+  subject: z.string().min(1).max(512).nullish(),
+  context: JsonObject.nullish(),
+});
+export type StartRun = z.input<typeof StartRun>;
+
+export const RunQuery = PageQuery.extend({ agentId: Reference.optional(), status: RunStatus.optional() });
+
+export const MakeCall = z.strictObject({
+  callId: z
+    .string()
+    .min(1)
+    .max(256)
+    .refine((id) => id !== "." && id !== "..", "cannot be . or .., which a URL cannot hold"),
+  name: z.string().min(1).max(256),
+  arguments: z.unknown().optional(),
+});
+export type MakeCall = z.input<typeof MakeCall>;
+
+export const CallResult = z
+  .strictObject({ output: z.unknown().optional(), error: z.union([z.string(), JsonObject]).optional() })
+  .refine(
+    (result) => (result.output === undefined) !== (result.error === undefined),
+    "needs output or error, not both",
+  );
+export type CallResult = z.input<typeof CallResult>;
+
+export const StartTurn = z.strictObject({ turn: z.int().min(1), newMessage: z.boolean().optional() });
+export type StartTurn = z.input<typeof StartTurn>;
+
+export const Wait = z.coerce
+  .number()
+  .min(0)
+  .default(0)
+  .describe(`Seconds to wait; more than ${LIMITS.waitSeconds} counts as ${LIMITS.waitSeconds}.`);

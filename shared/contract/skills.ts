@@ -1,0 +1,174 @@
+import * as z from "zod";
+import { LIMITS } from "../limits.js";
+import { Actor, Digest, JsonObject, PageQuery, Reference, Time, TrustLevel, Warning } from "./common.js";
+import { DeclaredCapabilities } from "./definitions.js";
+
+export const SkillKind = z.enum(["instructions", "task"]);
+export type SkillKind = z.infer<typeof SkillKind>;
+
+export const VersionNumber = z.int().min(1);
+
+const place = z.string().max(1024);
+const PathSource = z.strictObject({ type: z.literal("path"), path: place });
+const GitSource = z.strictObject({
+  type: z.literal("git"),
+  url: place,
+  commit: z.string().max(64),
+  path: place.optional(),
+});
+
+export const Source = z
+  .discriminatedUnion("type", [
+    z.object({ type: z.literal("api") }),
+    PathSource,
+    GitSource,
+    z.object({ type: z.literal("proposal"), proposalId: z.string() }),
+  ])
+  .meta({ id: "Source" });
+export type Source = z.infer<typeof Source>;
+
+export const FileInput = z
+  .strictObject({
+    path: z.string(),
+    executable: z.boolean().optional(),
+    content: z.string().optional().describe("The bytes, in base64."),
+    digest: Digest.optional().describe("In place of content, once the bytes are uploaded."),
+  })
+  .refine((file) => (file.content === undefined) !== (file.digest === undefined), "needs content or digest, not both");
+export type FileInput = z.input<typeof FileInput>;
+
+export const SaveSkill = z.strictObject({
+  markdown: z.string(),
+  files: z.array(FileInput).optional(),
+  publish: z.boolean().optional(),
+  source: z.discriminatedUnion("type", [PathSource, GitSource]).optional(),
+});
+export type SaveSkill = z.input<typeof SaveSkill>;
+
+export const ImportSkill = SaveSkill.extend({ folder: place.optional(), update: z.boolean().optional() });
+export type ImportSkill = z.input<typeof ImportSkill>;
+
+export const Skill = z
+  .object({
+    id: z.string(),
+    slug: z.string(),
+    kind: SkillKind,
+    description: z.string(),
+    status: z.enum(["draft", "published"]),
+    enabled: z.boolean(),
+    trustLevel: TrustLevel,
+    version: VersionNumber,
+    publishedVersion: VersionNumber.nullable(),
+    digest: Digest,
+    scopedToAgentId: z.string().nullable(),
+    source: Source,
+    warnings: z.array(Warning),
+    createdAt: Time,
+    updatedAt: Time,
+  })
+  .meta({ id: "Skill" });
+export type Skill = z.infer<typeof Skill>;
+
+export const SkillFile = z.object({ path: z.string(), digest: Digest, executable: z.boolean(), size: z.int() });
+export type SkillFile = z.infer<typeof SkillFile>;
+
+export const Content = z.object({
+  description: z.string(),
+  markdown: z.string(),
+  body: z.string(),
+  frontmatter: JsonObject,
+  capabilities: DeclaredCapabilities,
+  files: z.array(SkillFile).describe("Every file of the version, SKILL.md among them."),
+});
+export type Content = z.infer<typeof Content>;
+
+export const SkillDetail = Skill.extend(Content.shape).meta({ id: "SkillDetail" });
+export type SkillDetail = z.infer<typeof SkillDetail>;
+
+export const ImportedSkill = SkillDetail.extend({ outcome: z.enum(["created", "updated", "unchanged"]) });
+export type ImportedSkill = z.infer<typeof ImportedSkill>;
+
+export const SkillVersion = z
+  .object({
+    skillId: z.string(),
+    slug: z.string(),
+    version: VersionNumber,
+    digest: Digest,
+    description: z.string(),
+    trustLevel: TrustLevel,
+    source: Source,
+    warnings: z.array(Warning),
+    published: z.boolean().describe("Whether it is the published version now."),
+    createdAt: Time,
+    createdBy: Actor,
+  })
+  .meta({ id: "SkillVersion" });
+export type SkillVersion = z.infer<typeof SkillVersion>;
+
+export const SkillVersionDetail = SkillVersion.extend(Content.shape);
+export type SkillVersionDetail = z.infer<typeof SkillVersionDetail>;
+
+export const SkillQuery = PageQuery.extend({
+  slug: z.string().optional(),
+  status: z.enum(["draft", "published"]).optional(),
+  kind: SkillKind.optional(),
+  search: z.string().max(200).optional().describe("Words that the slug or the description must all hold."),
+});
+
+export const ValidateSkill = z.strictObject({
+  markdown: z.string(),
+  origin: z.enum(["authored", "imported"]).optional(),
+  folder: place.optional(),
+});
+export type ValidateSkill = z.input<typeof ValidateSkill>;
+
+export const ValidSkill = z.object({
+  slug: z.string(),
+  description: z.string(),
+  body: z.string(),
+  trustLevel: TrustLevel,
+  capabilities: DeclaredCapabilities,
+  warnings: z.array(Warning),
+});
+export type ValidSkill = z.infer<typeof ValidSkill>;
+
+export const RequestUploads = z.strictObject({
+  files: z.array(z.strictObject({ digest: Digest, size: z.int().min(0) })),
+});
+export type RequestUploads = z.input<typeof RequestUploads>;
+
+export const Uploads = z.object({
+  uploads: z
+    .array(z.object({ digest: Digest, url: z.string(), headers: z.record(z.string(), z.string()) }))
+    .max(LIMITS.filesPerSkill)
+    .describe("The files that are missing. PUT each one's bytes to its url, with its headers and no API key."),
+});
+export type Uploads = z.infer<typeof Uploads>;
+
+export const Bind = z.strictObject({ agentId: Reference, skillId: Reference, version: VersionNumber.nullish() });
+export type Bind = z.input<typeof Bind>;
+
+export const Binding = z
+  .object({
+    id: z.string(),
+    agentId: z.string(),
+    skillId: z.string(),
+    slug: z.string(),
+    version: VersionNumber.nullable().describe("The pinned version, or null to follow the published one."),
+    warnings: z.array(Warning),
+    createdAt: Time,
+  })
+  .meta({ id: "Binding" });
+export type Binding = z.infer<typeof Binding>;
+
+export const BindingQuery = PageQuery.extend({ agentId: Reference.optional(), skillId: Reference.optional() });
+
+export const SkillReferences = z.object({
+  skillId: z.string(),
+  slug: z.string(),
+  bindings: z.array(
+    z.object({ id: z.string(), agentId: z.string(), agentName: z.string(), version: VersionNumber.nullable() }),
+  ),
+  standingApprovalIds: z.array(z.string()),
+});
+export type SkillReferences = z.infer<typeof SkillReferences>;

@@ -1,0 +1,115 @@
+import type { LedgerEvent } from "../contract/events.js";
+
+export interface ItemKey {
+  partition: string;
+  /** ASCII, so that every store orders it alike. */
+  sort: string;
+}
+
+/** At most `MAX_ITEM_BYTES` of text. */
+export interface Item extends ItemKey {
+  value: string;
+  /** Erasable text kept beside the value. */
+  aside?: string;
+  /** What `putIfHigher` compares. Absent counts as 0. */
+  rank?: number;
+  /** Milliseconds. The store deletes the item some time after this, and may still return it until then. */
+  expiresAt?: number;
+  /** Milliseconds. Marks a commit: its write wakes the relay, and `recent` finds it. */
+  committedAt?: number;
+}
+
+/** DynamoDB takes 400 KB an item; the rest is room for keys and attribute names. */
+export const MAX_ITEM_BYTES = 380_000;
+
+/** Both bounds are exclusive. */
+export interface Range {
+  after?: string;
+  before?: string;
+  limit: number;
+  reverse?: boolean;
+}
+
+/** Every read is strongly consistent but `recent`, and every write is durable once it is answered. */
+export interface Items {
+  /** Answers the item that was there already, which may be this write's own earlier attempt; else undefined. */
+  putIfAbsent(item: Item): Promise<Item | undefined>;
+  /** Replaces the whole item if there is none, or if its rank is lower. */
+  putIfHigher(item: Item & { rank: number }): Promise<void>;
+  get(key: ItemKey): Promise<Item | undefined>;
+  /** Fewer than `limit` items means that there are no more. */
+  range(partition: string, range: Range): Promise<Item[]>;
+  delete(key: ItemKey): Promise<void>;
+  /** The partitions with a commit in this span of milliseconds (inclusive), each once. It may lag by seconds. */
+  recent(from: number, to: number): Promise<string[]>;
+  /** Resolves when the partition may have changed, and after `milliseconds` at the latest. */
+  watch(partition: string, milliseconds: number): Promise<void>;
+}
+
+export interface Upload {
+  url: string;
+  headers: Record<string, string>;
+}
+
+/** Keys are paths. The bytes under a key never change, so a second put is harmless. */
+export interface Blobs {
+  put(key: string, content: Uint8Array): Promise<void>;
+  get(key: string): Promise<Uint8Array | undefined>;
+  size(key: string): Promise<number | undefined>;
+  delete(key: string): Promise<void>;
+  /** Every key that starts with the prefix, in order. */
+  list(prefix: string): AsyncIterable<string>;
+  /** A place to PUT exactly these bytes for a short time. `origin` is where the caller reached the API. */
+  presign(key: string, file: { digest: string; size: number }, origin: string): Promise<Upload>;
+}
+
+/** An event with its canonical text, which is the form that subscribers receive. */
+export interface Entry {
+  event: LedgerEvent;
+  text: string;
+}
+
+export interface Bus {
+  /** Resolves once every event was accepted. Subscribers get them at least once, in any order. */
+  publish(entries: Entry[]): Promise<void>;
+}
+
+export interface PausedApproval {
+  workspaceId: string;
+  approvalId: string;
+  expiresAt: string;
+}
+
+/** Runs the approval steps: Park, then Settle on a signal or at the deadline. */
+export interface Pause {
+  /** Starts once an approval, however often it is called. */
+  start(approval: PausedApproval): Promise<void>;
+  /** A token that is spent or unknown is no error. */
+  signal(token: string): Promise<void>;
+}
+
+/** Names are paths, such as `ws_default/secrets/NAME`. */
+export interface Secrets {
+  get(name: string): Promise<string | undefined>;
+  put(name: string, value: string): Promise<void>;
+  delete(name: string): Promise<void>;
+}
+
+export interface Config {
+  /** Where people reach the console. Without it, links use the address of the request. */
+  publicUrl?: string;
+  /** Private hosts that outbound requests may reach. */
+  allowedHosts: string[];
+}
+
+/** All that a handler knows of its host. */
+export interface Platform {
+  items: Items;
+  blobs: Blobs;
+  bus: Bus;
+  pause: Pause;
+  secrets: Secrets;
+  config: Config;
+  /** Milliseconds since the epoch. */
+  now(): number;
+}

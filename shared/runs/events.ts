@@ -1,0 +1,115 @@
+import * as z from "zod";
+import { Capability, VersionSummary } from "../catalog/events.js";
+import { Actor, Digest, Time } from "../contract/common.js";
+import { ApprovalKind, ProposalOutcome } from "../contract/review.js";
+import { AuthorizedBy, EndStatus } from "../contract/runs.js";
+import type { EventOf } from "../fold.js";
+
+const id = z.string();
+const run = { runId: id, agentId: id };
+const payloadDigest = Digest.optional().describe("The salted digest of the erasable payload, if there is one.");
+const call = { ...run, callId: id, name: z.string(), payloadDigest };
+const approval = { ...run, approvalId: id, skillId: id.nullable(), requestedAt: Time, expiresAt: Time };
+const authorized = {
+  ...call,
+  capability: Capability,
+  authorizedBy: AuthorizedBy,
+  skillId: id.nullable().describe("The skill whose load granted the capability."),
+  approvalId: id.optional().describe("The execution approval of this one call."),
+};
+
+/** The skill version that a load hands over. */
+export const LoadedVersion = z.object({
+  skillId: id,
+  slug: z.string(),
+  version: z.int(),
+  digest: Digest,
+  bodyDigest: Digest,
+  detailDigest: Digest,
+  fileCount: z.int(),
+});
+export type LoadedVersion = z.infer<typeof LoadedVersion>;
+
+export const RefusalCode = z.enum(["tool_not_available", "available_next_turn", "invalid_arguments"]);
+export type RefusalCode = z.infer<typeof RefusalCode>;
+
+export const runEvents = {
+  run_started: z
+    .object({ ...run, payloadDigest })
+    .describe("A conversation began. Payload: externalId, subject, context."),
+  turn_started: z
+    .object({ ...run, turn: z.int(), newMessage: z.boolean() })
+    .describe("A turn began, and what was granted before it became callable."),
+  run_finished: z.object({ ...run, startedAt: Time }).describe("A run ended. What was pending is then cancelled."),
+
+  agent_skill_loaded: z
+    .object({
+      ...call,
+      ...LoadedVersion.shape,
+      activated: z.array(z.string()),
+      unavailable: z.array(z.string()),
+      granted: z.array(Capability),
+      askedAt: z.int().describe("The catalog version at which the load was asked for."),
+      approvalId: id.optional(),
+      standingApprovalId: id.optional(),
+    })
+    .describe("An agent received a skill's body, and the capabilities in granted from the next turn."),
+  skill_file_read: z
+    .object({ ...call, skillId: id, version: z.int(), path: z.string(), digest: Digest })
+    .describe("An agent read a file of a skill that it had loaded."),
+  proposal_drafted: z
+    .object({ ...call, proposalId: id, slug: z.string(), asksOrgTrust: z.boolean(), proposed: VersionSummary })
+    .describe("An agent handed in a valid manifest. The catalog takes it up next."),
+  agent_skill_proposed: z
+    .object({ ...run, callId: id, proposalId: id, slug: z.string(), outcome: ProposalOutcome })
+    .describe("An agent's proposal is in the review queue, or was published at once."),
+
+  approval_requested: z
+    .object({
+      ...approval,
+      callId: id,
+      kind: ApprovalKind,
+      skill: LoadedVersion.nullable(),
+      capabilities: z.array(Capability),
+      unavailable: z.array(z.string()),
+    })
+    .describe("A call waits for a person."),
+  approval_decided: z
+    .object({
+      ...approval,
+      decision: z.enum(["approved", "denied"]),
+      decidedBy: Actor,
+      reason: z.string().nullable(),
+      remember: z.boolean(),
+      standingApprovalId: id.optional(),
+    })
+    .describe("A reviewer, or a standing approval, decided."),
+  approval_expired: z.object(approval).describe("Nobody decided in time."),
+  approval_cancelled: z
+    .object({ ...approval, reason: z.string() })
+    .describe("Nothing is left to decide: the call was withdrawn, the run finished or the access was taken away."),
+
+  call_paused: z.object({ ...call, approvalId: id }).describe("A call joined an approval. Payload: arguments."),
+  call_refused: z
+    .object({ ...call, code: RefusalCode })
+    .describe("The gate turned a call down. Payload: arguments, output."),
+  call_authorized: z
+    .object(authorized)
+    .describe("The agent's process was told, once, to run a client tool. Payload: arguments."),
+  call_queued: z.object(authorized).describe("A call that Skillgate executes awaits its start. Payload: arguments."),
+  call_ended: z
+    .object({ ...call, status: EndStatus, code: z.string().optional() })
+    .describe("A call ended, other than by a load, a file read or a proposal. Payload: output."),
+};
+
+/** What an end user may have said. It is stored beside the commit, and can be erased. */
+export interface Payload {
+  arguments?: unknown;
+  output?: unknown;
+  externalId?: string;
+  subject?: string;
+  context?: Record<string, unknown>;
+}
+
+export type RunEvent = EventOf<typeof runEvents> & { payload?: Payload };
+export type RunData<Type extends RunEvent["type"]> = z.infer<(typeof runEvents)[Type]>;
