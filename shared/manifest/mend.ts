@@ -1,0 +1,94 @@
+import { isAlias, isMap, isScalar, type ParsedNode } from "yaml";
+import type { Warning } from "../contract/common.js";
+import { quote } from "../problem.js";
+import { continuationOf, type Entry, entriesOf } from "./entries.js";
+import { invalidManifest, mcpServersRefused } from "./faults.js";
+import type { YamlText } from "./fences.js";
+import { parseYaml } from "./yaml.js";
+
+/** Past this it is not untidy frontmatter but something else, and YAML's error stands. */
+const MOST_MENDS = 20;
+const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "[": "]", "{": "}" };
+const GUARDED_FIRST = /^["']?(runtype|mcpServers)["']?\s*:/;
+const GUARDED_ANYWHERE = /\b(runtype|mcpServers)["']?\s*(?::|$)/;
+
+/**
+ * Quotes each top-level value that YAML refuses or would cut short, so that it reads as its author typed it.
+ * Every line keeps its number. Nothing under `runtype` is touched.
+ */
+export function mend(yaml: YamlText): { yaml: YamlText; warnings: Warning[] } {
+  const entries = entriesOf(yaml);
+  const anchors = new Set(yaml.text.match(/&[^\s,[\]{}]+/g));
+  const warnings: Warning[] = [];
+  const texts = entries.map((entry: Entry): string => {
+    const more = continuationOf(entry);
+    const reason = warnings.length < MOST_MENDS && isOneValue(entry, more) && reasonToMend(entry, more, anchors);
+    if (!reason) return entry.lines.join("\n");
+    refuseHiddenKeys(entry, more);
+    const text = typedText(entry, more);
+    refuseRevealedKey(entry, text, entries);
+    const message = `Line ${entry.line}: ${quote(entry.key ?? "")} was read as plain text, because ${reason}. Put it in quotes.`;
+    warnings.push({ code: "frontmatter_mended", message });
+    return `${entry.key}: ${JSON.stringify(text)}${"\n".repeat(entry.lines.length - 1)}`;
+  });
+  return { yaml: { ...yaml, text: texts.join("\n") }, warnings };
+}
+
+/** One line of text, perhaps wrapped, as opposed to a nested block or a body whose fence is missing. */
+function isOneValue({ key, value }: Entry, more: string[]): boolean {
+  if (key === undefined || key === "runtype") return false;
+  if (more.length === 0) return true;
+  if (key === "name" || (key !== "description" && /^(?:$|[#&![{])/.test(value))) return false;
+  const gap = more.findIndex((line: string): boolean => line.trim() === "");
+  return gap < 0 || !more.slice(gap).some((line: string): boolean => /^\S/.test(line));
+}
+
+function reasonToMend(entry: Entry, more: string[], anchors: Set<string>): string | undefined {
+  const node = valueNode(entry.lines.join("\n"), entry.line);
+  const unquotedTemplate = isMap(node) && entry.value.startsWith("{{");
+  if (node === undefined || unquotedTemplate || (isAlias(node) && !anchors.has(`&${node.source}`))) {
+    return "YAML refuses it";
+  }
+  if (entry.key !== "description" || !isScalar(node) || node.type !== "PLAIN" || node.anchor) return undefined;
+  const ownLines = more.length > 0 && entry.value.startsWith("# ") ? more : [entry.value, ...more];
+  return /(?:^|[ \t])#/.test(ownLines.join(" ")) ? 'YAML would cut it at " #"' : undefined;
+}
+
+/** The value of one `key: value`, or undefined where YAML refuses it. */
+function valueNode(text: string, firstLine: number): ParsedNode | null | undefined {
+  const { root, fault } = parseYaml({ text, firstLine });
+  return !fault && isMap(root) && root.items.length === 1 ? root.items[0]?.value : undefined;
+}
+
+function typedText({ value, line }: Entry, more: string[]): string {
+  const first = more.length > 0 && /^[>|][+-]?$/.test(value) ? "" : value;
+  const parts = [first, ...more].map((part: string): string => part.trim());
+  const text = parts.filter(Boolean).join(" ");
+  // Quotes that were right but for the wrapping are not part of the text.
+  const node = /^["']/.test(text) ? valueNode(`key: ${text}`, line) : undefined;
+  return isScalar(node) && !node.comment ? node.source : text;
+}
+
+/** Turning lines into text must not swallow a key that grants powers or is refused. */
+function refuseHiddenKeys({ key = "", value, line }: Entry, more: string[]): void {
+  for (const [index, text] of [value, ...more].entries()) {
+    const isProse = index === 0 && !/^[[{&!?-]/.test(text);
+    const found = (isProse ? GUARDED_FIRST : GUARDED_ANYWHERE).exec(text);
+    // Without a colon it is a key only where it stands alone.
+    if (!found || (!found[0].endsWith(":") && text.trim() !== found[1])) continue;
+    if (found[1] === "mcpServers") throw mcpServersRefused(key, line + index);
+    const message = `runtype stands inside the value of ${quote(key)}. Start "runtype:" at the margin, on a line of its own.`;
+    throw invalidManifest(key, message, line + index);
+  }
+}
+
+/** Where a quote or bracket left open could close below `runtype`, other readers take that block for text. */
+function refuseRevealedKey({ key = "", value, line }: Entry, text: string, entries: Entry[]): void {
+  const opener = value.charAt(0);
+  const closer = CLOSERS[opener];
+  if (!closer || !text.startsWith(opener) || text.replace(/\\.|''/g, "").includes(closer, 1)) return;
+  const runtype = entries.findIndex((entry: Entry): boolean => entry.line > line && entry.key === "runtype");
+  if (runtype < 0 || !entries.slice(runtype).some(({ lines }: Entry): boolean => lines.join().includes(closer))) return;
+  const message = `The ${opener} that opens ${quote(key)} is not closed before runtype. Close it, or quote the whole value.`;
+  throw invalidManifest(key, message, line);
+}

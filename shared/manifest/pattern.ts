@@ -1,0 +1,3 @@
+export function compilePattern(pattern: string): RegExp {
+  return new RegExp(pattern, "u");
+}
