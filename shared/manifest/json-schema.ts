@@ -25,7 +25,7 @@ const COMPILING: Options = {
 
 const metaCheckers = new Map<Dialect, Ajv>();
 const compiled = new LRUCache<string, ValidateFunction>({
-  max: 1000,
+  max: 500,
   maxSize: 2 * 1024 * 1024,
   sizeCalculation: (_: ValidateFunction, text: string): number => text.length,
 });

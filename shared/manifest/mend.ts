@@ -2,15 +2,12 @@ import { isAlias, isMap, isScalar, type ParsedNode } from "yaml";
 import type { Warning } from "../contract/common.js";
 import { quote } from "../problem.js";
 import { continuationOf, type Entry, entriesOf } from "./entries.js";
-import { invalidManifest, mcpServersRefused } from "./faults.js";
 import type { YamlText } from "./fences.js";
+import { refuseHiddenKeys, refuseRevealedKey } from "./guarded-keys.js";
 import { parseYaml } from "./yaml.js";
 
 /** Past this it is not untidy frontmatter but something else, and YAML's error stands. */
 const MOST_MENDS = 20;
-const CLOSERS: Record<string, string> = { '"': '"', "'": "'", "[": "]", "{": "}" };
-const GUARDED_FIRST = /^["']?(runtype|mcpServers)["']?\s*:/;
-const GUARDED_ANYWHERE = /\b(runtype|mcpServers)["']?\s*(?::|$)/;
 
 /**
  * Quotes each top-level value that YAML refuses or would cut short, so that it reads as its author typed it.
@@ -67,28 +64,4 @@ function typedText({ value, line }: Entry, more: string[]): string {
   // Quotes that were right but for the wrapping are not part of the text.
   const node = /^["']/.test(text) ? valueNode(`key: ${text}`, line) : undefined;
   return isScalar(node) && !node.comment ? node.source : text;
-}
-
-/** Turning lines into text must not swallow a key that grants powers or is refused. */
-function refuseHiddenKeys({ key = "", value, line }: Entry, more: string[]): void {
-  for (const [index, text] of [value, ...more].entries()) {
-    const isProse = index === 0 && !/^[[{&!?-]/.test(text);
-    const found = (isProse ? GUARDED_FIRST : GUARDED_ANYWHERE).exec(text);
-    // Without a colon it is a key only where it stands alone.
-    if (!found || (!found[0].endsWith(":") && text.trim() !== found[1])) continue;
-    if (found[1] === "mcpServers") throw mcpServersRefused(key, line + index);
-    const message = `runtype stands inside the value of ${quote(key)}. Start "runtype:" at the margin, on a line of its own.`;
-    throw invalidManifest(key, message, line + index);
-  }
-}
-
-/** Where a quote or bracket left open could close below `runtype`, other readers take that block for text. */
-function refuseRevealedKey({ key = "", value, line }: Entry, text: string, entries: Entry[]): void {
-  const opener = value.charAt(0);
-  const closer = CLOSERS[opener];
-  if (!closer || !text.startsWith(opener) || text.replace(/\\.|''/g, "").includes(closer, 1)) return;
-  const runtype = entries.findIndex((entry: Entry): boolean => entry.line > line && entry.key === "runtype");
-  if (runtype < 0 || !entries.slice(runtype).some(({ lines }: Entry): boolean => lines.join().includes(closer))) return;
-  const message = `The ${opener} that opens ${quote(key)} is not closed before runtype. Close it, or quote the whole value.`;
-  throw invalidManifest(key, message, line);
 }

@@ -64,7 +64,9 @@ function objectOf(walk: Walk, map: YAMLMap.Parsed, path: KeyPath): JsonObject {
     visit(walk, key, path);
     const name = key.source;
     const here = [...path, name];
-    if (name === "mcpServers") throw mcpServersRefused(pathText(here), walk.yaml.lineAt(key.range[0]));
+    // Typed without the space, `runtype:{a: b}` is valid YAML with the key `runtype:{a`.
+    if (name.startsWith("runtype:")) throw fault(walk, key, here, 'Put a space after "runtype:".');
+    if (/^mcpServers(?::|$)/.test(name)) throw mcpServersRefused(pathText(here), walk.yaml.lineAt(key.range[0]));
     if (entries.has(name)) throw fault(walk, key, here, `The key ${quote(name)} is given twice. Keep one.`);
     // Schema checks pass over this key, and nothing under runtype may go unchecked.
     if (name === "__proto__" && path[0] === "runtype") throw fault(walk, key, here, 'Remove the key "__proto__".');

@@ -1,4 +1,4 @@
-import { Composer, type CST, Lexer, LineCounter, type ParsedNode, Parser, type YAMLError } from "yaml";
+import { Composer, type CST, type Document, Lexer, LineCounter, type ParsedNode, Parser, type YAMLError } from "yaml";
 import { LIMITS } from "../limits.js";
 import { overLimit, type Problem } from "../problem.js";
 import { invalidManifest } from "./faults.js";
@@ -21,14 +21,16 @@ export function parseYaml({ text, firstLine }: YamlText): ParsedYaml {
   const lines = new LineCounter();
   lines.addNewLine(0);
   const lineAt = (offset: number): number => firstLine - 1 + lines.linePos(offset).line;
-  const [document, second] = new Composer(OPTIONS).compose(boundedTokens(text, lines, lineAt), true, text.length);
+  const [document, second] = compose(boundedTokens(text, lines, lineAt), text.length);
   // The library only warns of an unknown tag, and drops it: "!important note" would lose a word.
   const error =
     document?.errors[0] ?? document?.warnings.find(({ code }: YAMLError): boolean => code === "TAG_RESOLVE_FAILED");
   const root = document?.contents ?? null;
   if (error) {
-    // An unclosed bracket or quote is noticed only at the end, which is the closing fence's line.
-    const line = lineAt(Math.max(0, Math.min(error.pos[0], text.trimEnd().length - 1)));
+    // An unclosed bracket or quote is noticed only at whatever comes next, which may be lines later.
+    const [offset] = error.pos;
+    const isLate = /end with a|Missing closing/.test(error.message) || offset >= text.length;
+    const line = lineAt(isLate ? Math.max(0, text.slice(0, offset).trimEnd().length - 1) : offset);
     return { root, lineAt, fault: { message: error.message, line } };
   }
   return { root, lineAt, fault: second && { message: "A second document starts", line: lineAt(second.range[0]) } };
@@ -37,6 +39,17 @@ export function parseYaml({ text, firstLine }: YamlText): ParsedYaml {
 export function nestedTooDeeply(line: number): Problem {
   const message = `The frontmatter is nested too deeply: the limit is a depth of ${LIMITS.jsonDepth}. Flatten it.`;
   return invalidManifest("frontmatter", message, line);
+}
+
+/** The composer makes an Error for every fault, and on garbled text their stack traces take seconds. */
+function compose(tokens: Iterable<CST.Token>, end: number): Document.Parsed[] {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return [...new Composer(OPTIONS).compose(tokens, true, end)];
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Feeds the parser by hand, to stop before deep nesting reaches the composer, which recurses. */

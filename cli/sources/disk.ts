@@ -1,0 +1,86 @@
+import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, realpathSync } from "node:fs";
+import { dirname, isAbsolute, join, relative, sep } from "node:path";
+import type { Warning } from "../../shared/contract/common.js";
+import { isPassedOver, type TreeEntry } from "../../shared/manifest/tree.js";
+import { Problem, quote } from "../../shared/problem.js";
+
+export interface Tree {
+  entries: TreeEntry[];
+  /** About places where skills may have been missed. */
+  warnings: Warning[];
+}
+
+/** Lists a folder's files and links, following no link. Synchronous calls are several times faster on small files. */
+export function readFolder(folder: string): Tree {
+  const root = onDisk(folder, (): string => realpathSync(folder));
+  const tree: Tree = { entries: [], warnings: [] };
+  addChildren(tree, root, "");
+  return tree;
+}
+
+export function diskEntry(file: string, path: string, isLink: boolean): TreeEntry {
+  return {
+    path,
+    isLink,
+    stat: (): ReturnType<TreeEntry["stat"]> => {
+      const { size, mode } = onDisk(file, (): { size: number; mode: number } => lstatSync(file));
+      return { size, executable: (mode & 0o100) !== 0 };
+    },
+    read: async (): Promise<Uint8Array> =>
+      onDisk(file, (): Uint8Array => (isLink ? linkTarget(file) : readFileSync(file))),
+  };
+}
+
+/** Turns what the file system throws into a message for the user. */
+export function onDisk<T>(path: string, action: () => T): T {
+  try {
+    return action();
+  } catch (cause) {
+    const { code } = cause as NodeJS.ErrnoException;
+    const reason =
+      code === "ENOENT" ? "does not exist. Check the path" : `cannot be read (${code}). Check its permissions`;
+    throw new Problem(400, "unreadable_source", `${JSON.stringify(path)} ${reason}.`, undefined, { cause });
+  }
+}
+
+function addChildren(tree: Tree, root: string, prefix: string): void {
+  const folder = join(root, prefix);
+  for (const child of onDisk(folder, (): Dirent[] => readdirSync(folder, { withFileTypes: true }))) {
+    const path = prefix + child.name;
+    if (isPassedOver(child.name)) continue;
+    if (child.isDirectory()) addFolder(tree, root, path);
+    // Pipes, sockets and devices are left out: reading one may never end.
+    else if (child.isFile() || child.isSymbolicLink()) {
+      tree.entries.push(diskEntry(join(root, path), path, child.isSymbolicLink()));
+    }
+    if (child.isSymbolicLink() && isSkillElsewhere(root, path)) {
+      const message = `${quote(path)} is a link to a skill outside this folder, and was not followed. Import it by its own path.`;
+      tree.warnings.push({ code: "link_skipped", message });
+    }
+  }
+}
+
+/** A folder that cannot be listed refuses the skill that it is in, and no other. */
+function addFolder(tree: Tree, root: string, path: string): void {
+  try {
+    addChildren(tree, root, `${path}/`);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    const fail = (): never => {
+      throw error;
+    };
+    tree.entries.push({ path, isLink: false, stat: fail, read: fail });
+    tree.warnings.push({ code: "folder_unreadable", message: error.message });
+  }
+}
+
+function isSkillElsewhere(root: string, path: string): boolean {
+  const link = join(root, path);
+  return existsSync(join(link, "SKILL.md")) && !(realpathSync(link) + sep).startsWith(root + sep);
+}
+
+/** Made relative, since an absolute link may still stay inside its skill. */
+function linkTarget(link: string): Uint8Array {
+  const target = readlinkSync(link);
+  return Buffer.from(isAbsolute(target) ? relative(dirname(link), target) : target);
+}
