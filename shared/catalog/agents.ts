@@ -1,0 +1,88 @@
+import type { UpdateAgent } from "../contract/capabilities.js";
+import { canonical, digestOf } from "../digest.js";
+import type { Stamp } from "../fold.js";
+import { Problem, quote } from "../problem.js";
+import type { AgentFields, CatalogEvent } from "./events.js";
+import { created, refuseTakenName, revise } from "./named.js";
+import type { Agent, Catalog } from "./state.js";
+import { find, insert, type Row, remove, type Table } from "./table.js";
+
+/** The part of an agent that is too long for an event, and is a blob. */
+export interface AgentProfile {
+  description: string | null;
+  systemPrompt: string | null;
+  model: string | null;
+}
+
+export const EMPTY_PROFILE: AgentProfile = { description: null, systemPrompt: null, model: null };
+
+const DEFAULTS: Omit<AgentFields, "name" | "digest"> = {
+  toolIds: [],
+  flowIds: [],
+  agentIds: [],
+  maxTurns: 20,
+  proposals: "on",
+  skillListing: "tools",
+};
+
+/** Creates the agent where `agentId` is new. `profile` is the one that it has now. */
+export function saveAgent(
+  catalog: Catalog,
+  agentId: string,
+  profile: AgentProfile,
+  input: UpdateAgent,
+): CatalogEvent[] {
+  const agent = catalog.agents.byId.get(agentId);
+  const before = agent ? fieldsOf(agent) : { ...DEFAULTS, name: "", digest: "" };
+  const { description = profile.description, systemPrompt = profile.systemPrompt, model = profile.model } = input;
+  const blob = canonical({ description, systemPrompt, model });
+  const fields: AgentFields = {
+    name: input.name ?? before.name,
+    digest: digestOf(blob),
+    toolIds: idsOf(catalog.tools, "toolIds", input.toolIds) ?? before.toolIds,
+    flowIds: idsOf(catalog.flows, "flowIds", input.flowIds) ?? before.flowIds,
+    agentIds: idsOf(catalog.agents, "agentIds", input.agentIds) ?? before.agentIds,
+    maxTurns: input.maxTurns ?? before.maxTurns,
+    proposals: input.proposals ?? before.proposals,
+    skillListing: input.skillListing ?? before.skillListing,
+  };
+  refuseTakenName(catalog.agents, "agent", fields.name, agentId);
+  if (canonical(fields) === canonical(before)) return [];
+  return [{ type: agent ? "agent_updated" : "agent_created", data: { agentId, ...fields }, blobs: [blob] }];
+}
+
+export function agentUpdated(agent: Agent, changes: Partial<AgentFields>): CatalogEvent {
+  return { type: "agent_updated", data: { agentId: agent.id, ...fieldsOf(agent), ...changes } };
+}
+
+function fieldsOf(agent: Agent): AgentFields {
+  const { name, digest, toolIds, flowIds, agentIds, maxTurns, proposals, skillListing } = agent;
+  return { name, digest, toolIds, flowIds, agentIds, maxTurns, proposals, skillListing };
+}
+
+/** Names become ids when saved, so that a later tool of the same name is not held by accident. */
+function idsOf(table: Table<Row>, field: string, references: string[] | undefined): string[] | undefined {
+  if (!references) return undefined;
+  const ids = references.map((reference, index) => {
+    const row = find(table, reference);
+    if (row) return row.id;
+    const message = `${quote(reference)} names nothing in this workspace.`;
+    throw new Problem(422, "unresolved_reference", `In ${field}, ${message} Create it first, or leave it out.`, [
+      { path: `${field}.${index}`, message },
+    ]);
+  });
+  return [...new Set(ids)];
+}
+
+export function evolveAgents(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  if (event.type === "agent_created") {
+    const { agentId, ...fields } = event.data;
+    const counts = { proposalsPending: 0, skillsAutoPublished: 0 };
+    insert(catalog.agents, { ...created(agentId, stamp), ...fields, ...counts, bindings: new Map() }, fields.name);
+  } else if (event.type === "agent_updated") {
+    const { agentId, ...fields } = event.data;
+    revise(catalog.agents, agentId, fields, stamp);
+  } else if (event.type === "agent_deleted") {
+    remove(catalog.agents, event.data.agentId, event.data.name);
+  }
+}

@@ -1,0 +1,91 @@
+import type { Warning } from "../contract/common.js";
+import type { Stamp } from "../fold.js";
+import { conflict } from "../problem.js";
+import type { CatalogData, CatalogEvent, Needs } from "./events.js";
+import { versionOf } from "./skills.js";
+import type { Agent, Binding, Catalog, Skill, Version } from "./state.js";
+import { insert, known, remove } from "./table.js";
+
+const SKILLS_LISTED_COMFORTABLY = 100;
+
+export function bind(agent: Agent, skill: Skill, bindingId: string, pin: Version | null): CatalogEvent[] {
+  refuseScoped(agent, skill);
+  if (!skill.published) {
+    throw conflict("skill_not_published", `${skill.slug} is a draft. Publish it, then bind it.`);
+  }
+  if (pin && !skill.everPublished.has(pin.version)) {
+    throw conflict(
+      "skill_not_published",
+      `Version ${pin.version} of ${skill.slug} was never published. Publish it, or pin a version that was.`,
+    );
+  }
+  const bound = agent.bindings.get(skill.id);
+  if (bound && bound.pinned?.version === pin?.version) return [];
+  const { version, ...pinned } = pin ?? { version: null };
+  const data: CatalogData<"skill_bound"> = {
+    bindingId: bound?.id ?? bindingId,
+    agentId: agent.id,
+    skillId: skill.id,
+    version,
+    pinned: "digest" in pinned ? pinned : null,
+  };
+  return [{ type: bound ? "binding_changed" : "skill_bound", data }];
+}
+
+export function refuseScoped(agent: Agent, skill: Skill): void {
+  if (skill.scopedToAgentId === null || skill.scopedToAgentId === agent.id) return;
+  throw conflict(
+    "skill_scoped",
+    `${skill.slug} was published without review by ${skill.scopedToAgentId}, and is for that agent alone. To share it, save its text under another name.`,
+  );
+}
+
+export function bindingWarnings(agent: Agent, version: Version): Warning[] {
+  const warnings: Warning[] = [];
+  if (agent.maxTurns === 1 && hasNeeds(version.needs)) {
+    warnings.push({
+      code: "needs_multi_turn",
+      message: `This skill's tools become callable on the turn after it loads, but ${agent.name} has one turn. Raise its maxTurns.`,
+    });
+  }
+  if (agent.skillListing === "tools" && agent.bindings.size > SKILLS_LISTED_COMFORTABLY) {
+    warnings.push({
+      code: "many_skills",
+      message: `${agent.name} lists ${agent.bindings.size} skills as tools in every request. Set its skillListing to "search".`,
+    });
+  }
+  return warnings;
+}
+
+function hasNeeds(needs: Needs): boolean {
+  return Object.values(needs).some((list) => list.length > 0);
+}
+
+function pinOf({ version, pinned }: CatalogData<"skill_bound">): Version | null {
+  return version === null || pinned === null ? null : versionOf({ ...pinned, version });
+}
+
+export function evolveBindings(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  if (event.type === "skill_bound") {
+    const { bindingId, agentId, skillId } = event.data;
+    const binding: Binding = {
+      id: bindingId,
+      agentId,
+      skillId,
+      pinned: pinOf(event.data),
+      since: stamp.streamVersion,
+      place: catalog.bindings.order.length,
+      createdAt: stamp.at,
+    };
+    insert(catalog.bindings, binding);
+    known(catalog.agents, agentId).bindings.set(skillId, binding);
+    known(catalog.skills, skillId).bindings.set(agentId, binding);
+  } else if (event.type === "binding_changed") {
+    known(catalog.bindings, event.data.bindingId).pinned = pinOf(event.data);
+  } else if (event.type === "skill_unbound") {
+    const { bindingId, agentId, skillId } = event.data;
+    remove(catalog.bindings, bindingId);
+    known(catalog.agents, agentId).bindings.delete(skillId);
+    known(catalog.skills, skillId).bindings.delete(agentId);
+  }
+}

@@ -1,0 +1,52 @@
+import type { FlowDefinition } from "../contract/definitions.js";
+import { canonical, digestOf } from "../digest.js";
+import type { Stamp } from "../fold.js";
+import { conflict } from "../problem.js";
+import type { CatalogEvent } from "./events.js";
+import { created, refuseTakenName, revise } from "./named.js";
+import type { Catalog, Flow } from "./state.js";
+import { insert, remove } from "./table.js";
+
+/** Creates the flow where `flowId` is new. Runs see nothing of it until it is published. */
+export function saveFlow(catalog: Catalog, flowId: string, definition: FlowDefinition): CatalogEvent[] {
+  const { name } = definition;
+  refuseTakenName(catalog.flows, "flow", name, flowId);
+  refusePublishedName(catalog, name, flowId);
+  const blob = canonical(definition);
+  const digest = digestOf(blob);
+  const flow = catalog.flows.byId.get(flowId);
+  if (flow?.digest === digest) return [];
+  return [{ type: flow ? "flow_updated" : "flow_created", data: { flowId, name, digest }, blobs: [blob] }];
+}
+
+/** A renamed draft still answers to its old name in runs. */
+function refusePublishedName(catalog: Catalog, name: string, ownId: string): void {
+  for (const flow of catalog.flows.byId.values()) {
+    if (flow.id !== ownId && flow.published?.name === name) {
+      throw conflict("name_taken", `The flow ${flow.id} is still published as ${name}. Publish its new name first.`);
+    }
+  }
+}
+
+export function publishFlow({ id, name, digest, published }: Flow): CatalogEvent[] {
+  return published?.digest === digest ? [] : [{ type: "flow_published", data: { flowId: id, name, digest } }];
+}
+
+export function deleteFlow(flow: Flow): CatalogEvent[] {
+  return [{ type: "flow_deleted", data: { flowId: flow.id, name: flow.name } }];
+}
+
+export function evolveFlows(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  if (event.type === "flow_created") {
+    const { flowId, ...fields } = event.data;
+    insert(catalog.flows, { ...created(flowId, stamp), ...fields, published: null }, fields.name);
+  } else if (event.type === "flow_updated") {
+    const { flowId, ...fields } = event.data;
+    revise(catalog.flows, flowId, fields, stamp);
+  } else if (event.type === "flow_published") {
+    const { flowId, ...published } = event.data;
+    revise(catalog.flows, flowId, { published }, stamp);
+  } else if (event.type === "flow_deleted") {
+    remove(catalog.flows, event.data.flowId, event.data.name);
+  }
+}

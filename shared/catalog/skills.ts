@@ -1,0 +1,145 @@
+import type { Warning } from "../contract/common.js";
+import type { SkillKind } from "../contract/skills.js";
+import type { Stamp } from "../fold.js";
+import { LIMITS } from "../limits.js";
+import { conflict, cut, overLimit, Problem, quote } from "../problem.js";
+import { resolveNeeds } from "./capabilities.js";
+import type { CatalogEvent, VersionSummary } from "./events.js";
+import type { Catalog, Skill, Version } from "./state.js";
+import { byName, insert, known, remove } from "./table.js";
+
+/** A checked version whose blobs are stored. */
+export interface Draft {
+  slug: string;
+  summary: VersionSummary;
+}
+
+export interface NewSkill extends Draft {
+  skillId: string;
+  publish: boolean;
+  kind?: SkillKind;
+  scopedToAgentId?: string;
+}
+
+/** Warnings travel in the commit, which has a size limit. */
+const MOST_WARNINGS = 20;
+const LONGEST_WARNING = 300;
+
+export function createSkill(catalog: Catalog, command: NewSkill): CatalogEvent[] {
+  const { skillId, slug, kind = "instructions", scopedToAgentId = null } = command;
+  if (byName(catalog.skills, slug)) throw slugTaken(slug);
+  if (catalog.skills.byId.size >= LIMITS.skillsPerWorkspace) {
+    throw overLimit(`A workspace holds at most ${LIMITS.skillsPerWorkspace} skills. Delete some, or use another.`);
+  }
+  const data = { skillId, slug, version: 1, ...withWarnings(catalog, command.summary) };
+  const created: CatalogEvent = { type: "skill_created", data: { ...data, kind, scopedToAgentId } };
+  return command.publish ? [created, { type: "skill_published", data }] : [created];
+}
+
+export function addVersion(catalog: Catalog, skill: Skill, draft: Draft, publish: boolean): CatalogEvent[] {
+  if (draft.slug !== skill.slug) {
+    const message = `A skill's name is fixed: this one is ${quote(skill.slug)}, not ${quote(draft.slug)}.`;
+    throw new Problem(400, "invalid_manifest", `${message} Keep the name, or create another skill.`, [
+      { path: "name", message },
+    ]);
+  }
+  const version = skill.newest.version + 1;
+  const data = { skillId: skill.id, slug: skill.slug, version, ...withWarnings(catalog, draft.summary) };
+  const added: CatalogEvent = { type: "skill_version_added", data };
+  return publish ? [added, { type: "skill_published", data }] : [added];
+}
+
+export function importSkill(catalog: Catalog, command: NewSkill & { update: boolean }): CatalogEvent[] {
+  const skill = byName(catalog.skills, command.slug);
+  if (!skill) return createSkill(catalog, command);
+  if (skill.newest.digest === command.summary.digest) return command.publish ? publishSkill(skill, skill.newest) : [];
+  if (!command.update || skill.kind !== "instructions") throw slugTaken(command.slug);
+  return addVersion(catalog, skill, command, command.publish);
+}
+
+export function publishSkill(skill: Skill, version: Version): CatalogEvent[] {
+  if (skill.published?.version === version.version) return [];
+  return [{ type: "skill_published", data: { skillId: skill.id, slug: skill.slug, ...version } }];
+}
+
+function slugTaken(slug: string): Problem {
+  return conflict(
+    "slug_taken",
+    `A skill named ${quote(slug)} exists already. Choose another name, or add a version to it (PUT, or import with update).`,
+  );
+}
+
+export function unresolvedWarnings(catalog: Catalog, needs: VersionSummary["needs"]): Warning[] {
+  return resolveNeeds(catalog, needs).unavailable.map((reference) => ({
+    code: "unresolved_reference",
+    message: `${quote(reference)} names no tool, published flow or agent here, and grants nothing until it does.`,
+  }));
+}
+
+function withWarnings(catalog: Catalog, summary: VersionSummary): VersionSummary {
+  const all = [...summary.warnings, ...unresolvedWarnings(catalog, summary.needs)];
+  const warnings = all
+    .slice(0, MOST_WARNINGS)
+    .map(({ code, message }) => ({ code, message: cut(message, LONGEST_WARNING) }));
+  const left = all.length - warnings.length;
+  if (left > 0) warnings.push({ code: "more_warnings", message: `There are ${left} more warnings.` });
+  return { ...summary, warnings };
+}
+
+/** A version without the other fields of the event that carried it. */
+export function versionOf(data: Version): Version {
+  const { version, digest, bodyDigest, detailDigest, description, trustLevel, fileCount, needs, source, warnings } =
+    data;
+  return { version, digest, bodyDigest, detailDigest, description, trustLevel, fileCount, needs, source, warnings };
+}
+
+export function evolveSkills(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  const touch = (skillId: string): Skill => Object.assign(known(catalog.skills, skillId), { updatedAt: stamp.at });
+  switch (event.type) {
+    case "skill_created": {
+      const { skillId, slug, kind, scopedToAgentId } = event.data;
+      const skill: Skill = {
+        id: skillId,
+        slug,
+        kind,
+        scopedToAgentId,
+        enabled: true,
+        enabledSince: stamp.streamVersion,
+        newest: versionOf(event.data),
+        published: null,
+        addedIn: [stamp.streamVersion],
+        everPublished: new Set(),
+        changedIn: stamp.streamVersion,
+        bindings: new Map(),
+        standingApprovals: new Set(),
+        createdAt: stamp.at,
+        updatedAt: stamp.at,
+      };
+      insert(catalog.skills, skill, slug);
+      break;
+    }
+    case "skill_version_added": {
+      const skill = touch(event.data.skillId);
+      skill.newest = versionOf(event.data);
+      skill.addedIn.push(stamp.streamVersion);
+      skill.changedIn = stamp.streamVersion;
+      break;
+    }
+    case "skill_published": {
+      const skill = touch(event.data.skillId);
+      skill.published = event.data.version === skill.newest.version ? skill.newest : versionOf(event.data);
+      skill.everPublished.add(event.data.version);
+      skill.changedIn = stamp.streamVersion;
+      break;
+    }
+    case "skill_enabled":
+      Object.assign(touch(event.data.skillId), { enabled: true, enabledSince: stamp.streamVersion });
+      break;
+    case "skill_disabled":
+      touch(event.data.skillId).enabled = false;
+      break;
+    case "skill_deleted":
+      remove(catalog.skills, event.data.skillId, event.data.slug);
+      break;
+  }
+}

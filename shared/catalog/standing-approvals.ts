@@ -1,0 +1,104 @@
+import { derivedId } from "../digest.js";
+import type { Stamp } from "../fold.js";
+import { refuseScoped } from "./bindings.js";
+import { blobsNamedBy, identityOf, resolveNeeds } from "./capabilities.js";
+import type { Capability, CatalogData, CatalogEvent } from "./events.js";
+import { futureTime } from "./keys.js";
+import { offeredSince } from "./offers.js";
+import type { Agent, Catalog, Skill, StandingApproval, Version } from "./state.js";
+import { insert, known, remove } from "./table.js";
+
+export interface NewStandingApproval {
+  id: string;
+  agent: Agent;
+  skill: Skill;
+  version: Version;
+  expiresAt?: string | null;
+}
+
+export function createStandingApproval(catalog: Catalog, command: NewStandingApproval, now: string): CatalogEvent[] {
+  const { agent, skill, version } = command;
+  refuseScoped(agent, skill);
+  const { capabilities } = resolveNeeds(catalog, version.needs);
+  const data: CatalogData<"standing_approval_created"> = {
+    standingApprovalId: command.id,
+    agentId: agent.id,
+    skillId: skill.id,
+    slug: skill.slug,
+    version: version.version,
+    digest: version.digest,
+    capabilities,
+    approvalId: null,
+    expiresAt: futureTime(command.expiresAt, now),
+  };
+  return [{ type: "standing_approval_created", data, blobs: blobsNamedBy(catalog, capabilities) }];
+}
+
+export type Remembered = Omit<CatalogData<"standing_approval_created">, "standingApprovalId" | "expiresAt"> & {
+  approvalId: string;
+  askedAt: number;
+};
+
+/** The catalog's part of "approve and remember". It happens at most once, and not after a revocation. */
+export function rememberApproval(catalog: Catalog, { askedAt, ...remembered }: Remembered): CatalogEvent[] {
+  if (catalog.remembered.has(remembered.approvalId)) return [];
+  if (!offeredSince(catalog, remembered.agentId, remembered.skillId, askedAt)) return [];
+  const standingApprovalId = derivedId("standing", remembered.approvalId);
+  return [{ type: "standing_approval_created", data: { ...remembered, standingApprovalId, expiresAt: null } }];
+}
+
+export function deleteStandingApproval({ id, agentId, skillId }: StandingApproval): CatalogEvent[] {
+  return [{ type: "standing_approval_deleted", data: { standingApprovalId: id, agentId, skillId } }];
+}
+
+export function inForce(standing: StandingApproval | undefined, now: string): standing is StandingApproval {
+  return standing !== undefined && (standing.expiresAt === null || standing.expiresAt > now);
+}
+
+/** The standing approval, if any, that covers every one of `needed` for this agent and this very version. */
+export function standingApprovalFor(
+  catalog: Catalog,
+  load: { agentId: string; skillId: string; version: number; needed: Capability[] },
+  now: string,
+): StandingApproval | undefined {
+  for (const standing of catalog.skills.byId.get(load.skillId)?.standingApprovals ?? []) {
+    if (standing.agentId !== load.agentId || standing.version !== load.version || !inForce(standing, now)) continue;
+    const covered = new Set(standing.capabilities.map(identityOf));
+    if (load.needed.every((capability) => covered.has(identityOf(capability)))) return standing;
+  }
+  return undefined;
+}
+
+export function evolveStandingApprovals(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  const end = (standing: StandingApproval): void => {
+    remove(catalog.standingApprovals, standing.id);
+    known(catalog.skills, standing.skillId).standingApprovals.delete(standing);
+  };
+  switch (event.type) {
+    case "standing_approval_created": {
+      const { standingApprovalId: id, ...fields } = event.data;
+      const standing: StandingApproval = { id, ...fields, createdAt: stamp.at, createdBy: stamp.actor };
+      insert(catalog.standingApprovals, standing);
+      known(catalog.skills, standing.skillId).standingApprovals.add(standing);
+      if (standing.approvalId !== null) catalog.remembered.add(standing.approvalId);
+      break;
+    }
+    case "standing_approval_deleted":
+      end(known(catalog.standingApprovals, event.data.standingApprovalId));
+      break;
+    case "skill_unbound":
+      for (const standing of known(catalog.skills, event.data.skillId).standingApprovals) {
+        if (standing.agentId === event.data.agentId) end(standing);
+      }
+      break;
+    case "skill_disabled":
+    case "skill_deleted":
+      for (const standing of known(catalog.skills, event.data.skillId).standingApprovals) end(standing);
+      break;
+    case "agent_deleted":
+      for (const standing of catalog.standingApprovals.byId.values()) {
+        if (standing.agentId === event.data.agentId) end(standing);
+      }
+      break;
+  }
+}

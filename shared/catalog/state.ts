@@ -1,0 +1,139 @@
+import type { Scope, Settings } from "../contract/access.js";
+import type { Actor } from "../contract/common.js";
+import type { ProposalStatus } from "../contract/review.js";
+import type { SkillKind } from "../contract/skills.js";
+import { notFound } from "../problem.js";
+import type { AgentFields, CatalogData, VersionSummary } from "./events.js";
+import { emptyTable, find, type Row, type Table } from "./table.js";
+
+export interface Dated extends Row {
+  createdAt: string;
+  updatedAt: string;
+  /** Counts its changes, for `If-Match`. */
+  revision: number;
+}
+
+export interface Key extends Row {
+  name: string;
+  hash: string;
+  scopes: Scope[];
+  principal: string | null;
+  agentId: string | null;
+  expiresAt: string | null;
+  createdAt: string;
+}
+
+export interface Version extends VersionSummary {
+  version: number;
+}
+
+export interface Skill extends Row {
+  slug: string;
+  kind: SkillKind;
+  scopedToAgentId: string | null;
+  enabled: boolean;
+  /** The catalog version at which it was last switched on. */
+  enabledSince: number;
+  newest: Version;
+  published: Version | null;
+  /** The catalog version that added each of its versions: history is read from there on demand. */
+  addedIn: number[];
+  everPublished: Set<number>;
+  /** The catalog version at which a version was last added or published. */
+  changedIn: number;
+  /** By agent id. */
+  bindings: Map<string, Binding>;
+  standingApprovals: Set<StandingApproval>;
+  createdAt: string;
+  updatedAt: string;
+}
+
+export interface Binding extends Row {
+  agentId: string;
+  skillId: string;
+  pinned: Version | null;
+  /** The catalog version that made it. */
+  since: number;
+  /** Its place among all bindings. */
+  place: number;
+  createdAt: string;
+}
+
+export interface Agent extends Dated, AgentFields {
+  /** By skill id, in the order of binding. */
+  bindings: Map<string, Binding>;
+  proposalsPending: number;
+  skillsAutoPublished: number;
+}
+
+export interface Tool extends Dated, Omit<CatalogData<"tool_created">, "toolId"> {}
+
+export interface Flow extends Dated {
+  name: string;
+  digest: string;
+  published: { name: string; digest: string } | null;
+}
+
+export interface StandingApproval extends Row, Omit<CatalogData<"standing_approval_created">, "standingApprovalId"> {
+  createdAt: string;
+  createdBy: Actor;
+}
+
+export interface Proposal extends Row {
+  agentId: string;
+  status: ProposalStatus;
+  /** The catalog versions that hold its history. */
+  submittedIn: number;
+  decidedIn: number | null;
+  /** Kept only while there is something to decide. */
+  pending: CatalogData<"proposal_submitted"> | null;
+}
+
+export interface Catalog {
+  version: number;
+  /** Null until the workspace exists. */
+  name: string | null;
+  settings: Settings;
+  /** Named by their hash. */
+  keys: Table<Key>;
+  skills: Table<Skill>;
+  bindings: Table<Binding>;
+  agents: Table<Agent>;
+  tools: Table<Tool>;
+  flows: Table<Flow>;
+  standingApprovals: Table<StandingApproval>;
+  /** Approvals that became standing ones, so that none does twice. */
+  remembered: Set<string>;
+  proposals: Table<Proposal>;
+}
+
+export const DEFAULT_SETTINGS: Settings = {
+  autoPublish: false,
+  allowSelfReview: false,
+  approvalTimeoutSeconds: 86_400,
+  payloadRetentionDays: null,
+};
+
+export function emptyCatalog(): Catalog {
+  return {
+    version: 0,
+    name: null,
+    settings: DEFAULT_SETTINGS,
+    keys: emptyTable(),
+    skills: emptyTable(),
+    bindings: emptyTable(),
+    agents: emptyTable(),
+    tools: emptyTable(),
+    flows: emptyTable(),
+    standingApprovals: emptyTable(),
+    remembered: new Set(),
+    proposals: emptyTable(),
+  };
+}
+
+/** The row that a caller named, or 404. */
+export function required<T extends Row>(table: Table<T>, what: string, reference: string): T {
+  const row = find(table, reference);
+  if (!row) throw notFound(what, reference);
+  return row;
+}

@@ -1,0 +1,50 @@
+import type { ToolDefinition } from "../contract/definitions.js";
+import { canonical, digestOf } from "../digest.js";
+import type { Stamp } from "../fold.js";
+import { Problem } from "../problem.js";
+import type { CatalogEvent, Needs } from "./events.js";
+import { created, refuseTakenName, revise } from "./named.js";
+import type { Catalog, Tool } from "./state.js";
+import { insert, remove } from "./table.js";
+
+export const BUILTIN_NAMES: readonly string[] = ["propose_skill", "read_skill_file", "search_skills", "load_skill"];
+
+export interface StoredTool {
+  summary: Needs["inlineTools"][number];
+  blob: string;
+}
+
+/** Spells out the default, so that two ways of writing one tool have one digest. */
+export function storedTool(definition: ToolDefinition): StoredTool {
+  const { name, type, approvalRequired = false } = definition;
+  const blob = canonical({ ...definition, approvalRequired });
+  return { summary: { name, type, approvalRequired, digest: digestOf(blob) }, blob };
+}
+
+/** Creates the tool where `toolId` is new. */
+export function saveTool(catalog: Catalog, toolId: string, definition: ToolDefinition): CatalogEvent[] {
+  if (BUILTIN_NAMES.includes(definition.name)) {
+    throw new Problem(409, "name_taken", `${definition.name} is one of Skillgate's own tools. Choose another name.`);
+  }
+  refuseTakenName(catalog.tools, "tool", definition.name, toolId);
+  const { summary, blob } = storedTool(definition);
+  const tool = catalog.tools.byId.get(toolId);
+  if (tool?.digest === summary.digest) return [];
+  return [{ type: tool ? "tool_updated" : "tool_created", data: { toolId, ...summary }, blobs: [blob] }];
+}
+
+export function deleteTool(tool: Tool): CatalogEvent[] {
+  return [{ type: "tool_deleted", data: { toolId: tool.id, name: tool.name } }];
+}
+
+export function evolveTools(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  if (event.type === "tool_created") {
+    const { toolId, ...fields } = event.data;
+    insert(catalog.tools, { ...created(toolId, stamp), ...fields }, fields.name);
+  } else if (event.type === "tool_updated") {
+    const { toolId, ...fields } = event.data;
+    revise(catalog.tools, toolId, fields, stamp);
+  } else if (event.type === "tool_deleted") {
+    remove(catalog.tools, event.data.toolId, event.data.name);
+  }
+}

@@ -1,0 +1,59 @@
+import { conflict } from "../problem.js";
+import { agentUpdated } from "./agents.js";
+import type { CatalogEvent } from "./events.js";
+import type { Agent, Binding, Catalog, Skill } from "./state.js";
+import { known } from "./table.js";
+
+/** Keeps a commit within its size limit. A delete that must unbind more is decided again until it is done. */
+const UNBINDS_PER_COMMIT = 50;
+const USERS_NAMED = 10;
+
+export function switchSkill(catalog: Catalog, skill: Skill, enabled: boolean): CatalogEvent[] {
+  if (skill.enabled === enabled) return [];
+  const data = { skillId: skill.id, slug: skill.slug };
+  return enabled ? [{ type: "skill_enabled", data }] : [{ type: "skill_disabled", data }, ...distrust(catalog, skill)];
+}
+
+export function unbind(catalog: Catalog, binding: Binding): CatalogEvent[] {
+  return [unbound(binding), ...distrust(catalog, known(catalog.skills, binding.skillId))];
+}
+
+export function deleteSkill(catalog: Catalog, skill: Skill, force: boolean): CatalogEvent[] {
+  if (skill.bindings.size > 0 && !force) {
+    const names = first(skill.bindings, USERS_NAMED).map(
+      ({ agentId }) => `${known(catalog.agents, agentId).name} (${agentId})`,
+    );
+    const more = skill.bindings.size > names.length ? ` and ${skill.bindings.size - names.length} more` : "";
+    throw conflict(
+      "skill_in_use",
+      `${skill.slug} is bound to ${names.join(", ")}${more}. Unbind it first, or delete with force=true.`,
+    );
+  }
+  const deleted: CatalogEvent = { type: "skill_deleted", data: { skillId: skill.id, slug: skill.slug } };
+  return unbindThen(skill.bindings, [deleted, ...distrust(catalog, skill)]);
+}
+
+export function deleteAgent(agent: Agent): CatalogEvent[] {
+  return unbindThen(agent.bindings, [{ type: "agent_deleted", data: { agentId: agent.id, name: agent.name } }]);
+}
+
+function unbindThen(bindings: Map<string, Binding>, last: CatalogEvent[]): CatalogEvent[] {
+  const events = first(bindings, UNBINDS_PER_COMMIT).map(unbound);
+  return events.length < bindings.size ? events : [...events, ...last];
+}
+
+/** A person took away what an agent published by itself, so the agent must not be able to put it back. */
+function distrust(catalog: Catalog, skill: Skill): CatalogEvent[] {
+  const agent = skill.scopedToAgentId === null ? undefined : catalog.agents.byId.get(skill.scopedToAgentId);
+  return agent?.proposals === "on" ? [agentUpdated(agent, { proposals: "review" })] : [];
+}
+
+function unbound({ id, agentId, skillId }: Binding): CatalogEvent {
+  return { type: "skill_unbound", data: { bindingId: id, agentId, skillId } };
+}
+
+function first(bindings: Map<string, Binding>, count: number): Binding[] {
+  const taken: Binding[] = [];
+  for (const binding of bindings.values()) if (taken.push(binding) === count) break;
+  return taken;
+}

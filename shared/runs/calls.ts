@@ -1,0 +1,124 @@
+import { blobsNamedBy, identityOf } from "../catalog/capabilities.js";
+import { offerOf } from "../catalog/offers.js";
+import type { CallResult, EndStatus } from "../contract/runs.js";
+import { LIMITS } from "../limits.js";
+import { conflict, overLimit, quote } from "../problem.js";
+import type { RefusalCode, RunEvent } from "./events.js";
+import { type Callable, callables } from "./grants.js";
+import type { Opening } from "./loads.js";
+import { requestApproval } from "./pause.js";
+import { type Approval, about, type Call, type Run, type Scene } from "./state.js";
+import { findTarget, type Target } from "./targets.js";
+
+export type Admission = { target: Target } | { refusal: RunEvent[] };
+
+export function refuseFinished(run: Run): void {
+  if (run.finishedAt !== null) throw conflict("run_finished", "This run is finished. Start another one.");
+}
+
+/** Whether a new call names something that the run may call in this turn. */
+export function admitCall(scene: Scene, call: Opening): Admission {
+  refuseFinished(scene.run);
+  if (scene.run.calls.size >= LIMITS.callsPerRun) {
+    throw overLimit(`A run holds at most ${LIMITS.callsPerRun} calls. Start another one.`);
+  }
+  const target = findTarget(scene, call.name);
+  if (!target) {
+    const sentence = `${quote(call.name)} is not one of your tools now. Use a listed tool, or load the skill that provides it.`;
+    return { refusal: refuseCall(scene, call, "tool_not_available", sentence) };
+  }
+  if (target.is === "capability" && target.callable.fromTurn > scene.run.turn) {
+    const sentence = `${target.name} becomes available on your next turn. Call it again then.`;
+    return { refusal: refuseCall(scene, { ...call, name: target.name }, "available_next_turn", sentence) };
+  }
+  return { target };
+}
+
+export function refuseCall(
+  { run }: Scene,
+  { callId, name, payload }: Opening,
+  code: RefusalCode,
+  output: string,
+): RunEvent[] {
+  return [{ type: "call_refused", data: { ...about(run), callId, name, code }, payload: { ...payload, output } }];
+}
+
+export function callCapability(scene: Scene, call: Opening, callable: Callable): RunEvent[] {
+  const { capability } = callable;
+  if (!capability.approvalRequired) return [release(scene, call, callable)];
+  return requestApproval(scene, call, { kind: "execution", skill: null, capabilities: [capability], unavailable: [] });
+}
+
+/** The capability that an execution approval is about, if the run may still call that very definition. */
+export function stillCallable(scene: Scene, approval: Approval): Callable | undefined {
+  const reviewed = approval.capabilities.map(identityOf);
+  return callables(scene).find(
+    ({ capability, fromTurn, skillId }) =>
+      fromTurn <= scene.run.turn &&
+      reviewed.includes(identityOf(capability)) &&
+      // A grant that was taken away and given again does not bring back the calls that waited on it.
+      (skillId === null || (offerOf(scene.catalog, scene.run.agentId, skillId)?.since ?? Infinity) <= approval.askedAt),
+  );
+}
+
+/** Lets a call through: to the agent's own process for a `client` tool, else to Skillgate's executors. */
+export function release(
+  scene: Scene,
+  { callId, name, payload }: Opening,
+  callable: Callable,
+  approvalId?: string,
+): RunEvent {
+  const { capability, authorizedBy, skillId } = callable;
+  return {
+    type: capability.kind === "client" ? "call_authorized" : "call_queued",
+    data: { ...about(scene.run), callId, name, capability, authorizedBy, skillId, approvalId },
+    payload,
+    blobs: blobsNamedBy(scene.catalog, [capability]),
+  };
+}
+
+/** Repeating the POST of an approved `client` call claims it. Any other repeat causes nothing. */
+export function repeatCall(scene: Scene, call: Call): RunEvent[] {
+  const approval = call.status === "approved" ? scene.run.approvals.get(call.approvalId as string) : undefined;
+  const callable = approval?.kind === "execution" && scene.run.finishedAt === null && stillCallable(scene, approval);
+  return callable ? [release(scene, call, callable, call.approvalId)] : [];
+}
+
+export function reportResult({ run }: Scene, call: Call, result: CallResult): RunEvent[] {
+  if (call.authority?.capability.kind !== "client") {
+    throw conflict(
+      "call_not_authorized",
+      `This call is ${call.status}. Only an authorized client call takes a result.`,
+    );
+  }
+  if (call.status === "cancelled") {
+    refuseFinished(run);
+    throw conflict("call_cancelled", "This call was cancelled, so it takes no result.");
+  }
+  if (call.status !== "running") return [];
+  if (result.error === undefined) return [endCall(run, call, "completed", result.output)];
+  const message = typeof result.error === "string" ? result.error : JSON.stringify(result.error);
+  return [endCall(run, call, "failed", message, "tool_error")];
+}
+
+/** Skillgate cannot take back what it has begun itself. */
+export function canWithdraw(call: Call): boolean {
+  return call.status !== "running" || call.authority?.capability.kind === "client";
+}
+
+export function cancelCall({ run }: Scene, call: Call): RunEvent[] {
+  if (!run.open.has(call)) return [];
+  if (!canWithdraw(call))
+    throw conflict("call_running", "This call has started and cannot be withdrawn. Wait for its end.");
+  return [endCall(run, call, "cancelled", "This call was withdrawn.")];
+}
+
+export function endCall(
+  run: Run,
+  { callId, name, payload }: Opening,
+  status: EndStatus,
+  output: unknown,
+  code?: string,
+): RunEvent {
+  return { type: "call_ended", data: { ...about(run), callId, name, status, code }, payload: { ...payload, output } };
+}

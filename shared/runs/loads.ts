@@ -1,0 +1,81 @@
+import { blobsNamedBy, identityOf, isCurrent } from "../catalog/capabilities.js";
+import type { Capability } from "../catalog/events.js";
+import type { Offer } from "../catalog/offers.js";
+import type { LoadedVersion, Payload, RunData, RunEvent } from "./events.js";
+import { judgeLoad, sharedApproval } from "./gate.js";
+import { callables, standingGrants, withGrants } from "./grants.js";
+import { callPaused, requestApproval } from "./pause.js";
+import { type Approval, about, type Grant, type Scene } from "./state.js";
+
+/** A call as its first event records it. */
+export interface Opening {
+  callId: string;
+  name: string;
+  payload?: Payload;
+}
+
+export function loadSkill(scene: Scene, call: Opening, offer: Offer): RunEvent[] {
+  const { version, digest, bodyDigest, detailDigest, fileCount } = offer.version;
+  const { id: skillId, slug } = offer.skill;
+  const skill: LoadedVersion = { skillId, slug, version, digest, bodyDigest, detailDigest, fileCount };
+  const verdict = judgeLoad(scene, offer);
+  const load = { unavailable: verdict.unavailable, askedAt: scene.catalog.version };
+
+  if (verdict.gate === "open") return [loaded(scene, call, skill, { ...load, granted: [] })];
+  if (verdict.gate === "standing") {
+    return [loaded(scene, call, skill, { ...load, granted: verdict.needed, standingApprovalId: verdict.standing.id })];
+  }
+  const shared = sharedApproval(scene, offer, verdict.needed);
+  if (shared) return [callPaused(scene, call, shared.approvalId)];
+  return requestApproval(scene, call, {
+    kind: "load",
+    skill,
+    capabilities: verdict.needed,
+    unavailable: load.unavailable,
+  });
+}
+
+/** Rule 5: the reviewed version loads, and of the reviewed capabilities only those that are unchanged are granted. */
+export function loadApproved(scene: Scene, call: Opening, approval: Approval): RunEvent {
+  const { approvalId, standingApprovalId, askedAt, capabilities } = approval;
+  const changed = capabilities.filter((capability) => !isCurrent(scene.catalog, capability));
+  return loaded(scene, call, approval.skill as LoadedVersion, {
+    granted: capabilities.filter((capability) => !changed.includes(capability)),
+    unavailable: [...approval.unavailable, ...changed.map(({ name }) => name)],
+    askedAt,
+    approvalId,
+    standingApprovalId,
+  });
+}
+
+type Load = Pick<
+  RunData<"agent_skill_loaded">,
+  "granted" | "unavailable" | "askedAt" | "approvalId" | "standingApprovalId"
+>;
+
+function loaded(scene: Scene, { callId, name, payload }: Opening, skill: LoadedVersion, load: Load): RunEvent {
+  const data = {
+    ...about(scene.run),
+    callId,
+    name,
+    ...skill,
+    ...load,
+    activated: namesOnceGranted(scene, skill, load),
+  };
+  return { type: "agent_skill_loaded", data, payload, blobs: blobsNamedBy(scene.catalog, load.granted) };
+}
+
+/** The names under which the next turn lists them. */
+function namesOnceGranted(scene: Scene, { skillId, slug }: LoadedVersion, { granted, askedAt }: Load): string[] {
+  if (granted.length === 0) return [];
+  const fromTurn = scene.run.turn + 1;
+  const grants = granted.map((capability: Capability): Grant => {
+    const authorizedBy = { kind: "approval" as const, id: "", digest: capability.digest };
+    return { capability, authorizedBy, skillId, slug, askedAt, fromTurn };
+  });
+  const held = callables(scene).filter(({ authorizedBy }) => authorizedBy.kind === "held");
+  const identities = new Set(granted.map(identityOf));
+  return withGrants(held, [...standingGrants(scene), ...grants], fromTurn)
+    .filter(({ capability }) => identities.has(identityOf(capability)))
+    .map(({ name }) => name);
+}

@@ -1,0 +1,116 @@
+import type { Capability } from "../catalog/events.js";
+import type { Catalog } from "../catalog/state.js";
+import type { Actor } from "../contract/common.js";
+import type { ApprovalStatus, ProposalOutcome } from "../contract/review.js";
+import type { AuthorizedBy, CallStatus } from "../contract/runs.js";
+import type { LoadedVersion, RunData } from "./events.js";
+
+/** Where a payload is stored: the commit, and the event's place in it. */
+export interface PayloadPlace {
+  streamVersion: number;
+  index: number;
+}
+
+/** Where a call's output comes from. A fold holds no payload, so it only points. */
+export type Output =
+  | { from: "payload"; place: PayloadPlace }
+  | { from: "load"; skill: LoadedVersion; activated: string[]; unavailable: string[] }
+  | { from: "file"; path: string; digest: string }
+  | { from: "proposal"; proposalId: string; outcome: ProposalOutcome };
+
+/** What the gate let through. */
+export interface Authority {
+  capability: Capability;
+  authorizedBy: AuthorizedBy;
+  skillId: string | null;
+}
+
+export interface Call {
+  callId: string;
+  name: string;
+  /** `authorized` is said in one reply only, and is never a state. */
+  status: Exclude<CallStatus, "authorized">;
+  turn: number;
+  /** Absent where it had no arguments. */
+  argumentsAt?: PayloadPlace;
+  output?: Output;
+  code?: string;
+  approvalId?: string;
+  authority?: Authority;
+  /** A proposal that the catalog has yet to take up. */
+  draft?: RunData<"proposal_drafted">;
+}
+
+export interface Approval extends RunData<"approval_requested"> {
+  status: ApprovalStatus;
+  /** The catalog version at which it was asked for. */
+  askedAt: number;
+  decidedBy: Actor | null;
+  decidedAt: string | null;
+  reason: string | null;
+  remember: boolean;
+  /** The standing approval that decided it, if no person did. */
+  standingApprovalId?: string;
+}
+
+export interface Grant extends Authority {
+  skillId: string;
+  slug: string;
+  askedAt: number;
+  fromTurn: number;
+}
+
+export interface Run {
+  /** Empty until the run has started. */
+  id: string;
+  agentId: string;
+  /** The key that started it. */
+  keyId: string | null;
+  startedAt: string;
+  finishedAt: string | null;
+  startPayload?: PayloadPlace;
+  turn: number;
+  /** The turn at which the user last spoke: `maxTurns` counts from there. */
+  messageTurn: number;
+  calls: Map<string, Call>;
+  /** The calls that have not ended, so that no command looks through them all. */
+  open: Set<Call>;
+  approvals: Map<string, Approval>;
+  pending: Set<Approval>;
+  grants: Grant[];
+  /** By slug: the version that was loaded last. */
+  loaded: Map<string, LoadedVersion & { askedAt: number }>;
+  /** Calls that ended in a later turn than they began in, during this turn or the one before. */
+  deliveries: { callId: string; endedInTurn: number }[];
+}
+
+/** All that a run command is decided on. */
+export interface Scene {
+  run: Run;
+  catalog: Catalog;
+  now: string;
+}
+
+export function emptyRun(): Run {
+  return {
+    id: "",
+    agentId: "",
+    keyId: null,
+    startedAt: "",
+    finishedAt: null,
+    turn: 1,
+    messageTurn: 1,
+    calls: new Map(),
+    open: new Set(),
+    approvals: new Map(),
+    pending: new Set(),
+    grants: [],
+    loaded: new Map(),
+    deliveries: [],
+  };
+}
+
+/** The fields with which every run event begins. */
+export function about(run: Run): { runId: string; agentId: string } {
+  return { runId: run.id, agentId: run.agentId };
+}
