@@ -1,0 +1,54 @@
+import type { Caller } from "../shared/contract/access.js";
+import { type SkillgateOptions, transportFor } from "./options.js";
+import { Agents } from "./resources/agents.js";
+import { Approvals } from "./resources/approvals.js";
+import { Bindings } from "./resources/bindings.js";
+import { Blobs } from "./resources/blobs.js";
+import { Events } from "./resources/events.js";
+import { Flows } from "./resources/flows.js";
+import { Keys } from "./resources/keys.js";
+import { Proposals } from "./resources/proposals.js";
+import { Runs } from "./resources/runs.js";
+import { WorkspaceSettings } from "./resources/settings.js";
+import { Skills } from "./resources/skills.js";
+import { StandingApprovals } from "./resources/standing-approvals.js";
+import { Tools } from "./resources/tools.js";
+import { Workspaces } from "./resources/workspaces.js";
+import type { RequestOptions, Transport } from "./transport.js";
+
+/** A base class only because its constructor runs before the resources below are made. */
+class Connected {
+  protected readonly transport: Transport;
+
+  constructor(options: SkillgateOptions = {}) {
+    this.transport = transportFor(options);
+  }
+}
+
+/** A typed client for every route. It needs only `fetch` and WebCrypto, so it runs in a browser too. */
+export class Skillgate extends Connected {
+  readonly agents: Agents = new Agents(this.transport);
+  readonly approvals: Approvals = new Approvals(this.transport);
+  readonly bindings: Bindings = new Bindings(this.transport);
+  readonly blobs: Blobs = new Blobs(this.transport);
+  readonly events: Events = new Events(this.transport);
+  readonly flows: Flows = new Flows(this.transport);
+  readonly keys: Keys = new Keys(this.transport);
+  readonly proposals: Proposals = new Proposals(this.transport);
+  readonly runs: Runs = new Runs(this.transport);
+  readonly settings: WorkspaceSettings = new WorkspaceSettings(this.transport);
+  readonly skills: Skills = new Skills(this.transport);
+  readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
+  readonly tools: Tools = new Tools(this.transport);
+  readonly workspaces: Workspaces = new Workspaces(this.transport);
+
+  /** The key in use, and its workspace. */
+  me(options?: RequestOptions): Promise<Caller> {
+    return this.transport.json("GET", "/me", options);
+  }
+
+  /** Needs no key. */
+  health(options?: RequestOptions): Promise<{ status: string }> {
+    return this.transport.json("GET", "/health", options);
+  }
+}

@@ -1,0 +1,17 @@
+export type * from "../shared/contract/access.js";
+export type * from "../shared/contract/capabilities.js";
+export type * from "../shared/contract/common.js";
+export type * from "../shared/contract/definitions.js";
+export type * from "../shared/contract/events.js";
+export { eventSchemas } from "../shared/contract/events.js";
+export type * from "../shared/contract/review.js";
+export type * from "../shared/contract/runs.js";
+export type * from "../shared/contract/skills.js";
+export type { Bundle, BundleFile } from "./bundle.js";
+export { Skillgate } from "./client.js";
+export { SkillgateError } from "./error.js";
+export type { Listing } from "./listing.js";
+export type { SkillgateOptions } from "./options.js";
+export { etagOf } from "./reply.js";
+export type { EventFilter } from "./resources/events.js";
+export type { RequestOptions } from "./transport.js";

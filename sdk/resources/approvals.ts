@@ -1,0 +1,24 @@
+import type { Approval, ApprovalDetail, ApprovalQuery, Approve, Decide } from "../../shared/contract/review.js";
+import type { Listing, QueryOf } from "../listing.js";
+import { route } from "../route.js";
+import type { RequestOptions, Transport } from "../transport.js";
+
+export class Approvals {
+  constructor(private readonly transport: Transport) {}
+
+  list(query?: QueryOf<typeof ApprovalQuery>, options?: RequestOptions): Listing<Approval> {
+    return this.transport.list("/approvals", query, options);
+  }
+
+  async get(id: string, options?: RequestOptions): Promise<ApprovalDetail> {
+    return this.transport.json("GET", route`/approvals/${id}`, options);
+  }
+
+  async approve(id: string, body?: Approve, options?: RequestOptions): Promise<Approval> {
+    return this.transport.json("POST", route`/approvals/${id}/approve`, { ...options, body });
+  }
+
+  async deny(id: string, body?: Decide, options?: RequestOptions): Promise<Approval> {
+    return this.transport.json("POST", route`/approvals/${id}/deny`, { ...options, body });
+  }
+}

@@ -1,0 +1,35 @@
+import type { Flow, NameQuery, UpdateFlow } from "../../shared/contract/capabilities.js";
+import type { FlowDefinition } from "../../shared/contract/definitions.js";
+import type { Listing, QueryOf } from "../listing.js";
+import { route } from "../route.js";
+import type { RequestOptions, Transport } from "../transport.js";
+
+/** Every `id` may be a name. */
+export class Flows {
+  constructor(private readonly transport: Transport) {}
+
+  create(body: FlowDefinition, options?: RequestOptions): Promise<Flow> {
+    return this.transport.json("POST", "/flows", { ...options, body });
+  }
+
+  list(query?: QueryOf<typeof NameQuery>, options?: RequestOptions): Listing<Flow> {
+    return this.transport.list("/flows", query, options);
+  }
+
+  async get(id: string, options?: RequestOptions): Promise<Flow> {
+    return this.transport.json("GET", route`/flows/${id}`, options);
+  }
+
+  async update(id: string, body: UpdateFlow, options?: RequestOptions): Promise<Flow> {
+    return this.transport.json("PATCH", route`/flows/${id}`, { ...options, body });
+  }
+
+  async delete(id: string, options?: RequestOptions): Promise<void> {
+    return this.transport.delete(route`/flows/${id}`, options);
+  }
+
+  /** Runs call a flow as it stood when last published. */
+  async publish(id: string, options?: RequestOptions): Promise<Flow> {
+    return this.transport.json("POST", route`/flows/${id}/publish`, options);
+  }
+}

@@ -1,0 +1,67 @@
+import type { PageQuery } from "../../shared/contract/common.js";
+import type { RunLogEntry } from "../../shared/contract/events.js";
+import type {
+  Call,
+  CallResult,
+  MakeCall,
+  Run,
+  RunQuery,
+  RunSummary,
+  StartRun,
+  StartTurn,
+} from "../../shared/contract/runs.js";
+import type { Listing, QueryOf } from "../listing.js";
+import { route } from "../route.js";
+import type { RequestOptions, Transport } from "../transport.js";
+
+export class Runs {
+  constructor(private readonly transport: Transport) {}
+
+  start(body: StartRun, options?: RequestOptions): Promise<Run> {
+    return this.transport.json("POST", "/runs", { ...options, body });
+  }
+
+  list(query?: QueryOf<typeof RunQuery>, options?: RequestOptions): Listing<RunSummary> {
+    return this.transport.list("/runs", query, options);
+  }
+
+  async get(id: string, options?: RequestOptions): Promise<Run> {
+    return this.transport.json("GET", route`/runs/${id}`, options);
+  }
+
+  /** `authorized` is said once: if that reply is lost, the retry answers `running`, and the tool must not be run. */
+  async call(id: string, body: MakeCall, options?: RequestOptions): Promise<Call> {
+    return this.transport.json("POST", route`/runs/${id}/calls`, { ...options, body, repeatable: true });
+  }
+
+  /** `wait` holds the reply for up to 25 seconds, until the call ends. */
+  async getCall(id: string, callId: string, query?: { wait?: number }, options?: RequestOptions): Promise<Call> {
+    return this.transport.json("GET", route`/runs/${id}/calls/${callId}`, { ...options, query });
+  }
+
+  /** Ends the call of a `client` tool. */
+  async result(id: string, callId: string, body: CallResult, options?: RequestOptions): Promise<Call> {
+    return this.transport.json("POST", route`/runs/${id}/calls/${callId}/result`, {
+      ...options,
+      body,
+      repeatable: true,
+    });
+  }
+
+  async cancel(id: string, callId: string, options?: RequestOptions): Promise<Call> {
+    return this.transport.json("POST", route`/runs/${id}/calls/${callId}/cancel`, { ...options, repeatable: true });
+  }
+
+  async turn(id: string, body: StartTurn, options?: RequestOptions): Promise<Run> {
+    return this.transport.json("POST", route`/runs/${id}/turns`, { ...options, body, repeatable: true });
+  }
+
+  async finish(id: string, options?: RequestOptions): Promise<Run> {
+    return this.transport.json("POST", route`/runs/${id}/finish`, { ...options, repeatable: true });
+  }
+
+  /** The run's execution log, with its payloads. */
+  events(id: string, query?: QueryOf<typeof PageQuery>, options?: RequestOptions): Listing<RunLogEntry> {
+    return this.transport.list(route`/runs/${id}/events`, query, options);
+  }
+}

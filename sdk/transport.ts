@@ -1,0 +1,95 @@
+import type { Page } from "../shared/contract/common.js";
+import { toHex } from "./encoding.js";
+import { type ExchangePolicy, exchange, type Reply } from "./exchange.js";
+import { type Listing, listing } from "./listing.js";
+import { checkReply, jsonOf } from "./reply.js";
+
+export interface RequestOptions {
+  signal?: AbortSignal;
+  /** Your own key, for a repeat that outlives this process. Otherwise each POST gets a random one. */
+  idempotencyKey?: string;
+  /** Refuses the change with 412 if the object has changed since; see `etagOf`. */
+  ifMatch?: string;
+}
+
+export interface ApiRequest extends RequestOptions {
+  query?: object;
+  body?: unknown;
+  /** A POST that is harmless to repeat as it is, and so needs no idempotency key. */
+  repeatable?: boolean;
+}
+
+const UPLOAD_TIMEOUT_MS = 15 * 60_000;
+
+/** Speaks HTTP for the resources. Paths are counted from `/v1`. */
+export class Transport {
+  // Private at run time too, so that logging a client does not show it.
+  readonly #key: string | undefined;
+
+  constructor(
+    private readonly baseUrl: string,
+    key: string | undefined,
+    private readonly policy: ExchangePolicy,
+  ) {
+    this.#key = key;
+  }
+
+  async json<T>(method: "GET" | "POST" | "PUT" | "PATCH", path: string, request: ApiRequest = {}): Promise<T> {
+    const url = this.urlOf(path, request.query);
+    return jsonOf<T>(url, await this.send(method, url, request));
+  }
+
+  list<T>(path: string, query?: object, options?: RequestOptions): Listing<T> {
+    return listing(
+      (next?: object): Promise<Page<T>> => this.json("GET", path, { ...options, query: { ...query, ...next } }),
+    );
+  }
+
+  async bytes(path: string, options: RequestOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    const url = this.urlOf(path);
+    const reply = await this.send("GET", url, options);
+    checkReply(url, reply);
+    return reply.bytes;
+  }
+
+  async delete(path: string, request: ApiRequest = {}): Promise<void> {
+    const url = this.urlOf(path, request.query);
+    const reply = await this.send("DELETE", url, request);
+    // The attempt whose reply was lost may be the one that deleted it.
+    if (!(reply.status === 404 && reply.isRepeat)) checkReply(url, reply);
+  }
+
+  /** The URL carries its own authority and may be another host's, so the key stays out. */
+  async upload(target: string, init: Pick<RequestInit, "headers" | "body" | "signal">): Promise<void> {
+    const url = new URL(target, `${this.baseUrl}/`);
+    const reply = await exchange(url, { ...init, method: "PUT" }, { ...this.policy, timeoutMs: UPLOAD_TIMEOUT_MS });
+    // Uploads cannot overwrite: 412 says that these very bytes are there already.
+    if (reply.status !== 412) checkReply(url, reply);
+  }
+
+  private urlOf(path: string, query: object = {}): URL {
+    const url = new URL(`${this.baseUrl}/v1${path}`);
+    for (const [name, value] of Object.entries(query)) {
+      if (value !== undefined) url.searchParams.set(name, String(value));
+    }
+    return url;
+  }
+
+  private send(method: string, url: URL, request: ApiRequest): Promise<Reply> {
+    const { signal, ifMatch, repeatable } = request;
+    const body = request.body ?? (method === "POST" ? {} : undefined);
+    const idempotencyKey = request.idempotencyKey ?? (method === "POST" && !repeatable ? randomKey() : undefined);
+    const headers = {
+      ...(this.#key && { authorization: `Bearer ${this.#key}` }),
+      ...(body !== undefined && { "content-type": "application/json" }),
+      ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
+      ...(ifMatch && { "if-match": ifMatch }),
+    };
+    return exchange(url, { method, headers, body: JSON.stringify(body), signal }, this.policy);
+  }
+}
+
+/** Unlike `randomUUID`, this also works on a page that is served over plain HTTP. */
+function randomKey(): string {
+  return toHex(crypto.getRandomValues(new Uint8Array(16)));
+}
