@@ -1,0 +1,59 @@
+import { type Command, Option } from "commander";
+import type { Skillgate } from "../../sdk/client.js";
+import type { Agent } from "../../shared/contract/capabilities.js";
+import type { JsonObject } from "../../shared/contract/common.js";
+import { group } from "../command.js";
+import { addDefinitionCommands } from "../definitions.js";
+import { list, wholeNumber } from "../input/values.js";
+import { block, fields, sections } from "../output/layout.js";
+
+type AgentFlags = Partial<Agent> & { tools?: string[]; flows?: string[]; agents?: string[] };
+
+export function addAgents(program: Command): void {
+  addDefinitionCommands(group(program, "agents", "Define agents, and what they hold without an approval"), {
+    noun: "agent",
+    resource: (client: Skillgate): Skillgate["agents"] => client.agents,
+    addFlags,
+    fromFlags,
+    columns: { name: "name", id: "id", "max turns": "maxTurns", proposals: "proposals", model: "model" },
+    describe,
+  });
+}
+
+function addFlags(command: Command): Command {
+  return command
+    .option("--description <text>", "what another agent reads when it holds this one")
+    .option("--tools <names>", 'the tools that it holds, with commas between; "" for none', list)
+    .option("--flows <names>", "the flows that it holds", list)
+    .option("--agents <names>", "the subagents that it holds", list)
+    .option("--max-turns <n>", "turns for each message of the user (20 at first)", wholeNumber)
+    .addOption(new Option("--proposals <policy>", "whether it may propose skills").choices(["on", "review", "off"]))
+    .addOption(new Option("--skill-listing <form>", "how skills are offered to it").choices(["tools", "search"]))
+    .option("--system-prompt <text>", "its system prompt, as a subagent")
+    .option("--model <model>", "its model, as a subagent");
+}
+
+async function fromFlags(flags: AgentFlags): Promise<JsonObject> {
+  const { description, maxTurns, proposals, skillListing, systemPrompt, model } = flags;
+  const held = { toolIds: flags.tools, flowIds: flags.flows, agentIds: flags.agents };
+  return { description, ...held, maxTurns, proposals, skillListing, systemPrompt, model };
+}
+
+function describe(agent: Agent): string {
+  return sections(
+    fields({
+      Agent: agent.name,
+      Id: agent.id,
+      Description: agent.description,
+      Tools: agent.toolIds,
+      Flows: agent.flowIds,
+      Agents: agent.agentIds,
+      "Max turns": agent.maxTurns,
+      Proposals: agent.proposals,
+      "Skill listing": agent.skillListing,
+      Model: agent.model,
+      Updated: agent.updatedAt,
+    }),
+    block("System prompt", agent.systemPrompt),
+  );
+}

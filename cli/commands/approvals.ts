@@ -1,0 +1,64 @@
+import { type Command, Option } from "commander";
+import type { Listing } from "../../sdk/listing.js";
+import type { Approval, ApprovalDetail, ApprovalStatus } from "../../shared/contract/review.js";
+import { answer, answerList, type Context, clientCommand, group, listCommand, type Paging } from "../command.js";
+import { describeApproval } from "../output/review.js";
+import { addStandingApprovals } from "./standing-approvals.js";
+
+type Filtered = Context<{ status: ApprovalStatus | "all"; agent?: string; skill?: string; run?: string }>;
+type Deciding = Context<{ reason?: string; remember?: boolean }>;
+
+const STATUSES = ["pending", "approved", "denied", "expired", "cancelled", "all"];
+
+export function addApprovals(program: Command): void {
+  const approvals = group(program, "approvals", "Decide the calls that wait for a person");
+  listCommand(approvals, "List the approvals that wait")
+    .addOption(new Option("--status <status>", "which to list").choices(STATUSES).default("pending"))
+    .option("--agent <agent>", "only this agent's")
+    .option("--skill <skill>", "only this skill's")
+    .option("--run <run>", "only this run's")
+    .action(
+      answerList(list, {
+        id: "id",
+        status: "status",
+        kind: "kind",
+        agent: ({ agentName, agentId }: Approval): string => agentName ?? agentId,
+        skill: "slug",
+        capabilities: capabilityNames,
+      }),
+    );
+  clientCommand(approvals, "show <id>", "Show all that an approval covers").action(
+    answer(({ client }: Context, id: string): Promise<ApprovalDetail> => client.approvals.get(id), describeApproval),
+  );
+  clientCommand(approvals, "approve <id>", "Approve, with another key than the one that started the run")
+    .option("--reason <text>", "kept in the log")
+    .option("--remember", "let this agent load this version in any run, with no pause")
+    .action(answer(approve, decided));
+  clientCommand(approvals, "deny <id>", "Deny, which grants nothing")
+    .option("--reason <text>", "kept in the log")
+    .action(answer(deny, decided));
+  addStandingApprovals(approvals);
+}
+
+function list({ client, options }: Filtered, paging: Paging): Listing<Approval> {
+  const { status, agent: agentId, skill: skillId, run: runId } = options;
+  return client.approvals.list({ ...paging, status: status === "all" ? undefined : status, agentId, skillId, runId });
+}
+
+function approve({ client, options: { reason, remember } }: Deciding, id: string): Promise<Approval> {
+  return client.approvals.approve(id, { reason, remember });
+}
+
+function deny({ client, options: { reason } }: Deciding, id: string): Promise<Approval> {
+  return client.approvals.deny(id, { reason });
+}
+
+function capabilityNames({ capabilities }: Approval): string {
+  return capabilities.map(({ name }: { name: string }): string => name).join(", ");
+}
+
+function decided(approval: Approval): string {
+  const { id, status, kind } = approval;
+  const grants = status === "approved" && kind === "load";
+  return `Approval ${id} is ${status}.${grants ? ` Callable from the run's next turn: ${capabilityNames(approval)}.` : ""}`;
+}

@@ -1,0 +1,46 @@
+import type { Command } from "commander";
+import type { Skillgate } from "../../sdk/client.js";
+import type { Listing } from "../../sdk/listing.js";
+import type { Binding } from "../../shared/contract/skills.js";
+import { answer, answerList, type Context, clientCommand, group, listCommand, type Paging } from "../command.js";
+import { wholeNumber } from "../input/values.js";
+import { type Columns, withWarnings } from "../output/layout.js";
+import { agentNames } from "../output/names.js";
+
+export function addBindings(program: Command): void {
+  const bindings = group(program, "bindings", "Choose the skills that each agent is offered");
+  listCommand(bindings, "List the bindings")
+    .option("--agent <agent>", "only this agent's")
+    .option("--skill <skill>", "only this skill's")
+    .action(answerList(list, columns));
+  clientCommand(bindings, "add <agent> <skill>", "Offer a published skill to an agent")
+    .option("--version <n>", "pin this version (else it follows the published one)", wholeNumber)
+    .action(answer(add, describe));
+  clientCommand(bindings, "remove <agent-or-binding> [skill]", "Take a skill, and its grants, from an agent").action(
+    answer(remove, ({ id }: { id: string }): string => `Removed binding ${id}.`),
+  );
+}
+
+function list({ client, options }: Context<{ agent?: string; skill?: string }>, paging: Paging): Listing<Binding> {
+  return client.bindings.list({ ...paging, agentId: options.agent, skillId: options.skill });
+}
+
+async function columns(client: Skillgate): Promise<Columns<Binding>> {
+  return { agent: await agentNames(client), skill: "slug", pinned: "version", id: "id" };
+}
+
+function add({ client, options }: Context<{ version?: number }>, agentId: string, skillId: string): Promise<Binding> {
+  return client.bindings.create({ agentId, skillId, version: options.version });
+}
+
+function describe({ id, slug, version, warnings }: Binding): string {
+  const pin = version === null ? "following its published version" : `pinned to version ${version}`;
+  return withWarnings(`Bound ${slug}, ${pin} (${id}).`, warnings);
+}
+
+async function remove({ client }: Context, first: string, skillId?: string): Promise<{ id: string; deleted: true }> {
+  const id = skillId === undefined ? first : (await client.bindings.list({ agentId: first, skillId })).data[0]?.id;
+  if (id === undefined) throw new Error(`"${skillId}" is not bound to "${first}". See "skillgate bindings list".`);
+  await client.bindings.delete(id);
+  return { id, deleted: true };
+}

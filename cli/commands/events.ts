@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { EventType, LedgerEvent } from "../../shared/contract/events.js";
+import { type Context, clientCommand, withClient } from "../command.js";
+import { list, wholeNumber } from "../input/values.js";
+import { actorName } from "../output/layout.js";
+import { type Format, fieldOf, printLine } from "../output/print.js";
+import { eventDetails } from "../output/runs.js";
+import { visibleJson, visibleLine } from "../output/visible.js";
+
+interface EventFlags {
+  follow?: boolean;
+  after?: number;
+  limit?: number;
+  type?: EventType[];
+  agent?: string;
+  skill?: string;
+  run?: string;
+  from?: string;
+  to?: string;
+}
+
+export function addEvents(program: Command): void {
+  clientCommand(program, "events", "Print the log, oldest first")
+    .option("-f, --follow", "go on printing events as they happen")
+    .option("--after <position>", "start after this position", wholeNumber)
+    .option("--limit <n>", "stop after this many", wholeNumber)
+    .option("--type <types>", "only these types, with commas between", list)
+    .option("--agent <agent>", "only this agent's")
+    .option("--skill <skill>", "only this skill's")
+    .option("--run <run>", "only this run's")
+    .option("--from <time>", "from this ISO 8601 time or date")
+    .option("--to <time>", "up to and including this time or date")
+    .addHelpText("after", "\nWith --json, each line is one event.")
+    .action(withClient(printEvents));
+}
+
+async function printEvents({ client, options }: Context<EventFlags>): Promise<void> {
+  const { follow, after, limit = Infinity, type, agent: agentId, skill: skillId, run: runId, from, to } = options;
+  const query = { after, limit: Math.min(limit, 1000), type, agentId, skillId, runId, from, to };
+  // Nobody is reading any more, and a follower would never end by itself.
+  process.stdout.once("error", (): void => process.exit());
+  let count = 0;
+  for await (const event of follow ? client.events.follow(query) : client.events.read(query)) {
+    await printLine(lineOf(event, options));
+    if (++count >= limit) return;
+  }
+}
+
+function lineOf(event: LedgerEvent, { json, field }: Format): string {
+  if (field !== undefined) return fieldOf(event, field, visibleLine);
+  if (json) return visibleJson(event);
+  const { position, at, type, actor } = event;
+  const who = actor.principal ? ` by ${actorName(actor)}` : "";
+  return visibleLine(`${String(position).padStart(6)}  ${at}  ${type.padEnd(20)}  ${eventDetails(event)}${who}`);
+}

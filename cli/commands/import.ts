@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { type Context, clientCommand, withClient } from "../command.js";
+import { print } from "../output/print.js";
+import type { ImportFlags } from "../transfer/import.js";
+import { isRefused, summary } from "../transfer/results.js";
+
+export function addImport(program: Command): void {
+  clientCommand(program, "import <path...>", "Import a SKILL.md, a folder tree, a zip or a git URL")
+    .option("--publish", "publish each skill, so that it can be bound")
+    .option("--update", "add a version where a skill exists with other content")
+    .addHelpText("after", "\nOne bad skill does not stop the rest. The exit status is 1 if any was refused.")
+    .action(withClient(run));
+}
+
+async function run({ client, options }: Context<ImportFlags>, paths: string[]): Promise<void> {
+  const { importSkills } = await import("../transfer/import.js");
+  const results = await importSkills(client, paths, options);
+  if (results.some(isRefused)) process.exitCode = 1;
+  await print(options, { results }, (): string => {
+    const text = summary(results, ["created", "updated", "unchanged", "refused"]);
+    const hasDrafts =
+      !options.publish &&
+      results.some(({ outcome }: { outcome: string }): boolean => /^(?:created|updated)$/.test(outcome));
+    return hasDrafts ? `${text}\nAgents load only what is published: import again with --publish.` : text;
+  });
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+import { answer, type Context, clientCommand } from "../command.js";
+import { wholeNumber } from "../input/values.js";
+import type { Pulled } from "../transfer/pull.js";
+
+export function addPull(program: Command): void {
+  clientCommand(program, "pull <skill>", "Write a skill's SKILL.md and files to a folder, byte for byte")
+    .requiredOption("--out <dir>", "the folder; files of the same name in it are replaced")
+    .option("--version <n>", "this version (else the newest)", wholeNumber)
+    .action(answer(run, describe));
+}
+
+async function run({ client, options }: Context<{ out: string; version?: number }>, id: string): Promise<Pulled> {
+  const { pullSkill } = await import("../transfer/pull.js");
+  return pullSkill(client, id, options.version, options.out);
+}
+
+function describe({ slug, version, files, out }: Pulled): string {
+  return `Wrote ${slug} version ${version} to ${out} (${files.length} ${files.length === 1 ? "file" : "files"}).`;
+}

@@ -1,0 +1,77 @@
+import { join, resolve } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import { dataFolder } from "../connection.js";
+import { list, wholeNumber } from "../input/values.js";
+import { printLine } from "../output/print.js";
+import { visibleJson } from "../output/visible.js";
+
+interface ServeFlags {
+  data?: string;
+  port: number;
+  host: string;
+  allowHost?: string[];
+  publicUrl?: string;
+  json?: boolean;
+}
+
+export function addServe(program: Command): void {
+  program
+    .command("serve")
+    .description("Run the server in this process, on a local data folder")
+    .option("--data <dir>", "the data folder (else SKILLGATE_DATA, else .skillgate)")
+    .option("--port <port>", "0 picks a free one", portNumber, 8787)
+    .option("--host <host>", "the address to listen on", "127.0.0.1")
+    .option("--allow-host <host>", "a private host that tools may call; repeat it for more", list)
+    .option("--public-url <url>", "the address in links, behind a proxy", webAddress)
+    .option("--json", "print one line, {url, dataDir}, once it listens")
+    .action((_: unknown, command: Command): Promise<void> => serve(command.optsWithGlobals()));
+}
+
+async function serve(flags: ServeFlags): Promise<void> {
+  const { port, host, allowHost: allowedHosts = [], publicUrl } = flags;
+  const dataDir = resolve(dataFolder(flags));
+  const stopped = stopSignal();
+  const { startHost } = await import("../../local/host.js");
+  const server = await startHost({ dataDir, port, host, allowedHosts, publicUrl });
+  await printLine(flags.json ? visibleJson({ url: server.url, dataDir }) : welcome(server.url, dataDir));
+  await stopped;
+  await server.close();
+  process.exit(0);
+}
+
+/** The listeners stay, because npm passes on a Ctrl-C that the terminal has sent here already. */
+function stopSignal(): Promise<unknown> {
+  return new Promise((stop: (signal: string) => void): void => {
+    process.on("SIGINT", stop).on("SIGTERM", stop);
+  });
+}
+
+function welcome(url: string, dataDir: string): string {
+  const command = process.env.npm_command ? "npx skillgate" : "skillgate";
+  const setup =
+    dataDir === resolve(".skillgate") ? "" : `\n  export SKILLGATE_DATA='${dataDir.replaceAll("'", "'\\''")}'`;
+  return `Skillgate is listening on ${url}
+  Data       ${dataDir}
+  Admin key  ${join(dataDir, "admin.key")}
+  API        ${url}/v1/openapi.json
+
+Next, in another terminal in this folder:${setup}
+  ${command} import PATH --publish      # a SKILL.md, a folder, a zip or a git URL
+  ${command} agents create support
+  ${command} bindings add support SLUG
+  ${command} runs start support
+  ${command} events --follow
+
+Ctrl-C stops the server.`;
+}
+
+function portNumber(text: string): number {
+  const port = wholeNumber(text);
+  if (port > 65_535) throw new InvalidArgumentError("It must be at most 65535.");
+  return port;
+}
+
+function webAddress(text: string): string {
+  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return text;
+  throw new InvalidArgumentError("It must be an http:// or https:// URL.");
+}

@@ -1,0 +1,99 @@
+import { type Command, Option } from "commander";
+import type { Listing } from "../../sdk/listing.js";
+import type {
+  Skill,
+  SkillDetail,
+  SkillReferences,
+  SkillVersion,
+  SkillVersionDetail,
+} from "../../shared/contract/skills.js";
+import {
+  answer,
+  answerDelete,
+  answerList,
+  type Context,
+  clientCommand,
+  group,
+  listCommand,
+  type Paging,
+} from "../command.js";
+import { wholeNumber } from "../input/values.js";
+import { brief, fields, sections, table } from "../output/layout.js";
+import { describeSkill, skillState, sourceName } from "../output/skills.js";
+
+type AtVersion = Context<{ version?: number }>;
+type Filtered = Context<Partial<Pick<Skill, "status" | "kind">> & { search?: string }>;
+
+export function addSkills(program: Command): void {
+  const skills = group(program, "skills", "List, publish, switch off and delete skills");
+  listCommand(skills, "List the skills")
+    .option("--search <words>", "words that the slug or the description must all hold")
+    .addOption(new Option("--status <status>", "only these").choices(["draft", "published"]))
+    .addOption(new Option("--kind <kind>", "only these").choices(["instructions", "task"]))
+    .action(answerList(list, { slug: "slug", state: skillState, trust: "trustLevel", description }));
+  clientCommand(skills, "show <skill>", "Show one skill, by slug or id")
+    .option("--version <n>", "this version (else the newest)", wholeNumber)
+    .action(answer(show, describeSkill));
+  listCommand(skills, "List a skill's versions", "versions <skill>").action(
+    answerList(
+      ({ client }: Context, paging: Paging, id: string): Listing<SkillVersion> => client.skills.versions(id, paging),
+      {
+        version: "version",
+        published: ({ published }: SkillVersion): string => (published ? "yes" : ""),
+        created: "createdAt",
+        digest: ({ digest }: SkillVersion): string => digest.slice(0, 19),
+        source: ({ source }: SkillVersion): string => sourceName(source),
+      },
+    ),
+  );
+  clientCommand(skills, "publish <skill>", "Make a version the one that agents load")
+    .option("--version <n>", "this version (else the newest)", wholeNumber)
+    .action(answer(publish, changed));
+  clientCommand(skills, "rollback <skill>", "Publish an earlier version again")
+    .requiredOption("--version <n>", 'the version to go back to; see "skills versions"', wholeNumber)
+    .action(answer(publish, changed));
+  clientCommand(skills, "enable <skill>", "Switch a skill on again").action(
+    answer(({ client }: Context, id: string): Promise<SkillDetail> => client.skills.setEnabled(id, true), changed),
+  );
+  clientCommand(skills, "disable <skill>", "Switch a skill off, which takes its grants away").action(
+    answer(({ client }: Context, id: string): Promise<SkillDetail> => client.skills.setEnabled(id, false), changed),
+  );
+  clientCommand(skills, "references <skill>", "Show what uses a skill").action(
+    answer(({ client }: Context, id: string): Promise<SkillReferences> => client.skills.references(id), describeUsers),
+  );
+  clientCommand(skills, "delete <skill>", "Delete a skill; its history stays in the log")
+    .option("--force", "unbind it first")
+    .action(answerDelete(remove, "Deleted skill"));
+}
+
+function list({ client, options: { search, status, kind } }: Filtered, paging: Paging): Listing<Skill> {
+  return client.skills.list({ ...paging, search, status, kind });
+}
+
+function show({ client, options: { version } }: AtVersion, id: string): Promise<SkillDetail | SkillVersionDetail> {
+  return version === undefined ? client.skills.get(id) : client.skills.version(id, version);
+}
+
+function publish({ client, options: { version } }: AtVersion, id: string): Promise<SkillDetail> {
+  return client.skills.publish(id, { version });
+}
+
+function remove({ client, options: { force } }: Context<{ force?: boolean }>, id: string): Promise<void> {
+  return client.skills.delete(id, { force });
+}
+
+function description(skill: Skill): string {
+  return brief(skill.description);
+}
+
+function changed(skill: Skill): string {
+  return `${skill.slug} is now: ${skillState(skill)}.`;
+}
+
+async function describeUsers({ slug, bindings, standingApprovalIds }: SkillReferences): Promise<string> {
+  const users = sections(
+    bindings.length > 0 && (await table(bindings, { agent: "agentName", binding: "id", pinned: "version" })),
+    fields({ "Standing approvals": standingApprovalIds }),
+  );
+  return users || `Nothing uses ${slug}.`;
+}

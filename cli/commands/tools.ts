@@ -1,0 +1,76 @@
+import { type Command, Option } from "commander";
+import type { Skillgate } from "../../sdk/client.js";
+import type { Tool } from "../../shared/contract/capabilities.js";
+import type { JsonObject } from "../../shared/contract/common.js";
+import { group } from "../command.js";
+import { addDefinitionCommands } from "../definitions.js";
+import { jsonOption } from "../input/document.js";
+import { given, header } from "../input/values.js";
+import { block, brief, fields, sections } from "../output/layout.js";
+
+interface ToolFlags {
+  description?: string;
+  type?: Tool["type"];
+  inputSchema?: string;
+  approvalRequired?: boolean;
+  endpoint?: string;
+  method?: string;
+  mcpTool?: string;
+  header?: Record<string, string>;
+}
+
+export function addTools(program: Command): void {
+  addDefinitionCommands(group(program, "tools", "Define the tools that skills and agents refer to"), {
+    noun: "tool",
+    resource: (client: Skillgate): Skillgate["tools"] => client.tools,
+    addFlags,
+    fromFlags,
+    columns: { name: "name", id: "id", type: "type", description: (tool: Tool): string => brief(tool.description) },
+    describe,
+  });
+}
+
+function addFlags(command: Command): Command {
+  const type = new Option("--type <type>", "client at first; http with --endpoint; mcp with --mcp-tool");
+  return command
+    .option("--description <text>", "what the model reads")
+    .addOption(type.choices(["client", "http", "mcp"]))
+    .option("--input-schema <json>", "a JSON Schema for its arguments, or @FILE")
+    .option("--approval-required", "a person approves each call")
+    .option("--no-approval-required", "calls need no approval of their own")
+    .option("--endpoint <url>", "the URL of an http or mcp tool")
+    .option("--method <method>", "an http tool's method (POST at first)")
+    .option("--mcp-tool <name>", "the tool's name on the MCP server")
+    .option("--header <header>", '"Name: value"; repeat it for more', header);
+}
+
+async function fromFlags(flags: ToolFlags, base: Partial<Tool>): Promise<JsonObject> {
+  const { description, approvalRequired, endpoint: url, method, mcpTool: tool, header: headers } = flags;
+  const type = flags.type ?? base.type ?? (tool ? "mcp" : url ? "http" : "client");
+  const request = given({ url, method: method?.toUpperCase(), tool, headers });
+  const setsRequest = Object.keys(request).length > 0;
+  if (setsRequest && type === "client") throw new Error("A client tool makes no request. Add --type http or mcp.");
+  const inputSchema = await jsonOption("--input-schema", flags.inputSchema);
+  const changes: JsonObject = { description, approvalRequired, inputSchema };
+  if (type !== base.type) changes.type = type;
+  if (setsRequest) {
+    changes[type] = type === "http" ? { method: "POST", ...base.http, ...request } : { ...base.mcp, ...request };
+  }
+  return changes;
+}
+
+function describe({ name, id, type, approvalRequired, http, mcp, digest, description, inputSchema }: Tool): string {
+  return sections(
+    fields({
+      Tool: name,
+      Id: id,
+      Type: type,
+      Approval: approvalRequired ? "required for each call" : null,
+      Request: http ? `${http.method} ${http.url}` : mcp && `${mcp.tool} at ${mcp.url}`,
+      Headers: (http ?? mcp)?.headers,
+      Digest: digest,
+    }),
+    block("Description", description),
+    block("Input schema", inputSchema),
+  );
+}

@@ -1,0 +1,102 @@
+import type { Command } from "commander";
+import type { Skillgate } from "../sdk/client.js";
+import type { Listing } from "../sdk/listing.js";
+import { etagOf } from "../sdk/reply.js";
+import type { RequestOptions } from "../sdk/transport.js";
+import type { JsonObject } from "../shared/contract/common.js";
+import { answer, answerDelete, answerList, type Context, clientCommand, listCommand, type Paging } from "./command.js";
+import { readDocument } from "./input/document.js";
+import { given } from "./input/values.js";
+import type { Columns } from "./output/layout.js";
+
+export interface Named {
+  id: string;
+  name: string;
+}
+
+/** The bodies are whatever the user wrote: the server checks them. */
+interface Resource<Stored> {
+  list(query: Paging): Listing<Stored>;
+  get(id: string): Promise<Stored>;
+  create(body: never): Promise<Stored>;
+  update(id: string, body: never, options: RequestOptions): Promise<Stored>;
+  delete(id: string): Promise<void>;
+}
+
+/** What agents, tools and flows differ in. */
+export interface DefinitionKind<Stored extends Named, Flags> {
+  noun: string;
+  resource(client: Skillgate): Resource<Stored>;
+  addFlags(command: Command): Command;
+  /** The fields that the flags set. `base` is the definition without them, for flags that set part of a field. */
+  fromFlags(flags: Flags, base: Partial<Stored>): Promise<JsonObject>;
+  columns: Columns<Stored>;
+  describe(stored: Stored): string;
+  /** What follows a create or an update. */
+  afterSave?(context: Context<Flags>, stored: Stored): Promise<Stored>;
+  summary?(stored: Stored): string;
+}
+
+/** Set by the server. They are passed over, so that what `show --json` printed can be edited and sent back. */
+const STORED_FIELDS = ["id", "digest", "publishedDigest", "status", "createdAt", "updatedAt"];
+
+export function addDefinitionCommands<Stored extends Named, Flags>(
+  parent: Command,
+  kind: DefinitionKind<Stored, Flags>,
+): void {
+  type Saving = Context<Flags & { file?: string; name?: string }>;
+  const { noun, resource } = kind;
+  const saving = (usage: string, description: string): Command =>
+    kind.addFlags(
+      clientCommand(parent, usage, description).option(
+        "-f, --file <path>",
+        "a YAML or JSON definition, or - for standard input; other options override it",
+      ),
+    );
+  const saved = (verb: string): ((stored: Stored) => string) => {
+    return (stored: Stored): string => `${verb} ${noun} ${stored.name} (${stored.id}).${kind.summary?.(stored) ?? ""}`;
+  };
+
+  async function create(context: Saving, name?: string): Promise<Stored> {
+    const file = await readDefinition(context.options.file);
+    const body = { ...file, ...given({ name, ...(await kind.fromFlags(context.options, file as Partial<Stored>)) }) };
+    if (!body.name) throw new Error(`The ${noun} needs a name. Give it as an argument, or in --file.`);
+    const stored = await resource(context.client).create(body as never);
+    return kind.afterSave?.(context, stored) ?? stored;
+  }
+
+  async function update(context: Saving, id: string): Promise<Stored> {
+    const { client, options } = context;
+    const file = await readDefinition(options.file);
+    const current = await resource(client).get(id);
+    const flags = await kind.fromFlags(options, { ...current, ...file });
+    const body = { ...file, ...given({ name: options.name, ...flags }) };
+    if (Object.keys(body).length === 0) throw new Error("There is nothing to change. Give --file or another option.");
+    const stored = await resource(client).update(current.id, body as never, { ifMatch: etagOf(current) });
+    return kind.afterSave?.(context, stored) ?? stored;
+  }
+
+  listCommand(parent, `List the ${noun}s`).action(
+    answerList(({ client }: Context, paging: Paging): Listing<Stored> => resource(client).list(paging), kind.columns),
+  );
+  clientCommand(parent, `show <${noun}>`, `Show one ${noun}, by name or id`).action(
+    answer(({ client }: Context, id: string): Promise<Stored> => resource(client).get(id), kind.describe),
+  );
+  saving("create [name]", `Save a new ${noun}`).action(answer(create, saved("Created")));
+  saving(`update <${noun}>`, "Change the fields that are given")
+    .option("--name <name>", "a new name")
+    .action(answer(update, saved("Updated")));
+  clientCommand(parent, `delete <${noun}>`, `Delete one ${noun}`).action(
+    answerDelete(({ client }: Context, id: string): Promise<void> => resource(client).delete(id), `Deleted ${noun}`),
+  );
+}
+
+async function readDefinition(path: string | undefined): Promise<JsonObject> {
+  if (path === undefined) return {};
+  const document = await readDocument(path);
+  if (!(document instanceof Object) || Array.isArray(document)) {
+    throw new Error(`${JSON.stringify(path)} must hold one definition, with keys such as "name" and "description".`);
+  }
+  const entries = Object.entries(document);
+  return Object.fromEntries(entries.filter(([key]: [string, unknown]): boolean => !STORED_FIELDS.includes(key)));
+}

@@ -1,0 +1,25 @@
+import { InvalidArgumentError } from "commander";
+
+export function wholeNumber(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("It must be a whole number.");
+  return Number(text);
+}
+
+/** Commas between, or the option repeated. An empty value is the empty list. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
+}
+
+export function header(text: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value] = /^([^:\s]+):(.*)$/s.exec(text) ?? [];
+  // A plain error, since commander's would repeat the value, which may be a credential.
+  if (name === undefined || value === undefined) throw new Error('Write --header as "Name: value".');
+  return { ...earlier, [name]: value.trim() };
+}
+
+/** Options that were not given must not overwrite what a file says. */
+export function given(values: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(values).filter(([, value]: [string, unknown]): boolean => value !== undefined),
+  );
+}

@@ -1,0 +1,21 @@
+import type { Fault } from "../../shared/problem.js";
+import { visibleLine } from "./visible.js";
+
+/** The server words a mend for the API; these say the same for the command line. */
+const HINTS = new Map<string, string>([
+  [
+    "self_review",
+    'Make a second key with "skillgate keys create reviewer --scopes REVIEW:WRITE", and pass it as --key.',
+  ],
+  ["skill_in_use", "Add --force to unbind and delete it."],
+  ["skill_not_published", 'Run "skillgate skills publish SLUG" first.'],
+]);
+
+/** One line, with no stack. */
+export function explain(error: unknown): string {
+  const { message = String(error), code = "", errors = [] } = error as Error & { code?: string; errors?: Fault[] };
+  const untold = errors
+    .filter((fault: Fault): boolean => !message.includes(fault.message))
+    .map(({ path, line, message }: Fault): string => `(${line ? `line ${line}` : path}: ${message})`);
+  return visibleLine([message, ...untold, HINTS.get(code)].filter(Boolean).join(" "));
+}

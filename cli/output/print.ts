@@ -1,0 +1,35 @@
+import { once } from "node:events";
+import { visibleJson, visibleLine, visibleText } from "./visible.js";
+
+export interface Format {
+  json?: boolean;
+  field?: string;
+}
+
+/** Everything on standard output passes here, so no command can forget to make users' text harmless. */
+export async function printLine(text: string): Promise<void> {
+  const { stdout } = process;
+  if (stdout.write(`${visibleText(text)}\n`) || stdout.destroyed) return;
+  // main.ts deals with a write that fails.
+  await once(stdout, "drain").catch((): void => {});
+}
+
+/** For the person, and out of the way of a script that reads standard output. */
+export function note(text: string): void {
+  process.stderr.write(`${visibleLine(text)}\n`);
+}
+
+export async function print(format: Format, value: unknown, describe: () => string | Promise<string>): Promise<void> {
+  if (format.field === undefined) return printLine(format.json ? visibleJson(value, 2) : await describe());
+  const { data, results } = value as Record<string, unknown>;
+  const list = data ?? results;
+  if (!Array.isArray(list)) return printLine(fieldOf(value, format.field, visibleText));
+  for (const entry of list) await printLine(fieldOf({ [format.field]: "", ...entry }, format.field, visibleLine));
+}
+
+export function fieldOf(value: unknown, name: string, visible: (text: string) => string): string {
+  const fields = new Map(Object.entries(value as object));
+  if (!fields.has(name)) throw new Error(`The reply has no field "${name}". It has: ${[...fields.keys()].join(", ")}.`);
+  const field: unknown = fields.get(name) ?? "";
+  return typeof field === "string" ? visible(field) : visibleJson(field);
+}

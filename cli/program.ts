@@ -1,0 +1,63 @@
+import { Command, Help, type Option } from "commander";
+import metadata from "../package.json" with { type: "json" };
+import { addClientOptions } from "./command.js";
+import { addAgents } from "./commands/agents.js";
+import { addApprovals } from "./commands/approvals.js";
+import { addBindings } from "./commands/bindings.js";
+import { addEvents } from "./commands/events.js";
+import { addFlows } from "./commands/flows.js";
+import { addImport } from "./commands/import.js";
+import { addKeys } from "./commands/keys.js";
+import { addProposals } from "./commands/proposals.js";
+import { addPull } from "./commands/pull.js";
+import { addRuns } from "./commands/runs.js";
+import { addServe } from "./commands/serve.js";
+import { addSettings } from "./commands/settings.js";
+import { addSkills } from "./commands/skills.js";
+import { addTools } from "./commands/tools.js";
+import { addValidate } from "./commands/validate.js";
+import { visibleText } from "./output/visible.js";
+
+/** In the order of the help. Each loads what is heavy only when it runs. */
+const COMMANDS: ((program: Command) => void)[] = [
+  addServe,
+  addImport,
+  addValidate,
+  addPull,
+  addSkills,
+  addAgents,
+  addTools,
+  addFlows,
+  addBindings,
+  addRuns,
+  addApprovals,
+  addProposals,
+  addEvents,
+  addKeys,
+  addSettings,
+];
+
+export function createProgram(): Command {
+  const program = new Command("skillgate")
+    .description("Store agent skills, offer them to agents, and hold back new powers until a person approves.")
+    .version(metadata.version)
+    // So that --version after a command is that command's own.
+    .enablePositionalOptions()
+    .configureHelp({ groupItems: ownOptionsFirst })
+    .configureOutput({
+      outputError: (text: string, write: (text: string) => void): void =>
+        write(visibleText(text.replace(/^error:/, "skillgate:"))),
+    });
+  addClientOptions(program);
+  for (const add of COMMANDS) add(program);
+  return program;
+}
+
+/** The common options are added before a command's own, but belong after them in its help. */
+function ownOptionsFirst<T extends Command | Option>(
+  all: T[],
+  visible: T[],
+  groupOf: (item: T) => string,
+): Map<string, T[]> {
+  return new Help().groupItems(all.toReversed(), visible, groupOf);
+}

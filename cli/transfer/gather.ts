@@ -1,0 +1,61 @@
+import { type Manifest, readManifest } from "../../shared/manifest/manifest.js";
+import { Problem } from "../../shared/problem.js";
+import { explain } from "../output/failure.js";
+import { note } from "../output/print.js";
+import {
+  type FoundSkill,
+  type FoundSkills,
+  findSkills,
+  type SourceBundle,
+  sourceName,
+} from "../sources/find-skills.js";
+import type { Result } from "./results.js";
+
+export interface CheckedSkill {
+  path: string;
+  bundle: SourceBundle;
+  manifest: Manifest;
+}
+
+/** Gives `use` the skills of every source, in order, and removes temporary clones afterwards. */
+export async function withSkills<T>(sources: string[], use: (skills: FoundSkill[]) => Promise<T>): Promise<T> {
+  const opened: FoundSkills[] = [];
+  try {
+    for (const source of sources) opened.push(await open(source));
+    return await use(opened.flatMap(({ skills }: FoundSkills): FoundSkill[] => skills));
+  } finally {
+    for (const { close } of opened) await close();
+  }
+}
+
+/** A source that cannot be read counts as one refused skill, so that the others go on. */
+async function open(source: string): Promise<FoundSkills> {
+  try {
+    const found = await findSkills(source);
+    for (const { message } of found.warnings) note(`Warning: ${message}`);
+    return found;
+  } catch (error) {
+    const skill = { path: sourceName(source), read: (): Promise<never> => Promise.reject(error) };
+    return { skills: [skill], warnings: [], close: async (): Promise<void> => {} };
+  }
+}
+
+/** The skill as the server will read it, or its refusal. */
+export async function check({ path, read }: FoundSkill): Promise<CheckedSkill | Result> {
+  try {
+    const bundle = await read();
+    return { path, bundle, manifest: readManifest(bundle.markdown, { origin: "imported", folder: bundle.folder }) };
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    return { path, outcome: "refused", warnings: [], error: explain(error) };
+  }
+}
+
+export function refusal({ path, manifest, bundle }: CheckedSkill, error: string): Result {
+  return { path, outcome: "refused", slug: manifest.slug, warnings: [...bundle.warnings, ...manifest.warnings], error };
+}
+
+export function slugClash(skill: CheckedSkill, firstPath: string): Result {
+  const cause = `The slug "${skill.manifest.slug}" is taken by ${firstPath}, which came first and has other content.`;
+  return refusal(skill, `${cause} Rename one of them.`);
+}

@@ -1,0 +1,96 @@
+import { setMaxListeners } from "node:events";
+import pLimit from "p-limit";
+import type { Skillgate } from "../../sdk/client.js";
+import { SkillgateError } from "../../sdk/error.js";
+import { explain } from "../output/failure.js";
+import type { FoundSkill } from "../sources/find-skills.js";
+import { type CheckedSkill, check, refusal, slugClash, withSkills } from "./gather.js";
+import { startProgress } from "./progress.js";
+import type { Result } from "./results.js";
+
+export interface ImportFlags {
+  publish?: boolean;
+  update?: boolean;
+}
+
+/** Enough for the server to share one fsync among many, and few enough that 30 MiB bundles fit in memory. */
+const AT_ONCE = 12;
+/** Faults that the next skill would meet too. */
+const CONNECTION_FAULTS = new Set([0, 401, 403, 404, 429, 502, 503, 504]);
+
+/** One result a skill, in the order found. Throws where the whole connection is at fault. */
+export function importSkills(client: Skillgate, sources: string[], flags: ImportFlags): Promise<Result[]> {
+  return withSkills(sources, async (skills: FoundSkill[]): Promise<Result[]> => {
+    const progress = await startProgress("Importing", skills.length);
+    const stop = new AbortController();
+    setMaxListeners(0, stop.signal);
+    const importInOrder = orderedImport(client, flags, stop.signal);
+    let done = 0;
+    try {
+      return await pLimit(AT_ONCE).map(skills, async (found: FoundSkill): Promise<Result> => {
+        stop.signal.throwIfAborted();
+        const result = await importInOrder(found);
+        if (result.skillId) done++;
+        progress.increment();
+        return result;
+      });
+    } catch (error) {
+      stop.abort(error);
+      if (done === 0) throw error;
+      throw new Error(`${explain(error)} At least ${done} of ${skills.length} skills are in; import again to go on.`);
+    } finally {
+      progress.stop();
+    }
+  });
+}
+
+/** Skills are read one at a time, and those of one slug are sent one at a time, so no outcome depends on a race. */
+function orderedImport(
+  client: Skillgate,
+  flags: ImportFlags,
+  signal: AbortSignal,
+): (found: FoundSkill) => Promise<Result> {
+  const reading = pLimit(1);
+  /** Settles once the slug's latest skill is answered, to the path of the first that was accepted. */
+  const winners = new Map<string, Promise<string | undefined>>();
+
+  async function enqueue(found: FoundSkill): Promise<{ result: Result | Promise<Result> }> {
+    const skill = await check(found);
+    if ("outcome" in skill) return { result: skill };
+    const earlier = winners.get(skill.manifest.slug) ?? Promise.resolve(undefined);
+    const result = earlier.then((winner?: string): Promise<Result> => send(client, skill, flags, winner, signal));
+    winners.set(skill.manifest.slug, winnerOf(earlier, result));
+    // Wrapped, so that reading goes on while this one is sent.
+    return { result };
+  }
+
+  return async (found: FoundSkill): Promise<Result> => (await reading(enqueue, found)).result;
+}
+
+async function winnerOf(earlier: Promise<string | undefined>, result: Promise<Result>): Promise<string | undefined> {
+  const answered = await result.catch((): undefined => undefined);
+  return (await earlier) ?? (answered?.skillId ? answered.path : undefined);
+}
+
+async function send(
+  client: Skillgate,
+  skill: CheckedSkill,
+  { publish, update }: ImportFlags,
+  winner: string | undefined,
+  signal: AbortSignal,
+): Promise<Result> {
+  const { warnings, ...bundle } = skill.bundle;
+  try {
+    // A later skill of the slug must not update the first: each import would add two versions, and the last would win.
+    const saved = await client.skills.import({ ...bundle, publish, update: update && !winner }, { signal });
+    const { outcome, slug, id: skillId } = saved;
+    return { path: skill.path, outcome, slug, skillId, warnings: [...warnings, ...saved.warnings] };
+  } catch (error) {
+    if (!(error instanceof SkillgateError) || CONNECTION_FAULTS.has(error.status)) throw error;
+    if (error.code === "unexpected_reply" && error.status !== 413) throw error;
+    if (error.code !== "slug_taken") return refusal(skill, explain(error));
+    if (winner) return slugClash(skill, winner);
+    const taken = `The slug "${skill.manifest.slug}" is taken by a skill with other content. Add --update to save this as its next version.`;
+    return refusal(skill, update ? explain(error) : taken);
+  }
+}

@@ -1,0 +1,18 @@
+export interface Progress {
+  increment(): void;
+  stop(): void;
+}
+
+/** A bar on standard error where that is a terminal; otherwise nothing. */
+export async function startProgress(label: string, total: number): Promise<Progress> {
+  if (!process.stderr.isTTY || process.env.TERM === "dumb") return { increment(): void {}, stop(): void {} };
+  const { default: progress } = await import("cli-progress");
+  // With linewrap it leaves the terminal's modes alone, so Ctrl-C has nothing to restore.
+  const bar = new progress.SingleBar({
+    format: `${label} [{bar}] {value}/{total}`,
+    clearOnComplete: true,
+    linewrap: true,
+  });
+  bar.start(total, 0);
+  return bar;
+}

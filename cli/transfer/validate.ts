@@ -1,0 +1,41 @@
+import { digestOf } from "../../shared/digest.js";
+import type { SkillFile } from "../../shared/manifest/tree.js";
+import type { FoundSkill, SourceBundle } from "../sources/find-skills.js";
+import { type CheckedSkill, check, slugClash, withSkills } from "./gather.js";
+import { startProgress } from "./progress.js";
+import type { Result } from "./results.js";
+
+type FirstBySlug = Map<string, { path: string; content: string }>;
+
+/** What import would refuse in an empty workspace. */
+export function validateSkills(sources: string[]): Promise<Result[]> {
+  return withSkills(sources, async (skills: FoundSkill[]): Promise<Result[]> => {
+    const firsts: FirstBySlug = new Map();
+    const results: Result[] = [];
+    const progress = await startProgress("Checking", skills.length);
+    try {
+      for (const found of skills) {
+        const skill = await check(found);
+        results.push("outcome" in skill ? skill : judge(skill, firsts));
+        progress.increment();
+      }
+    } finally {
+      progress.stop();
+    }
+    return results;
+  });
+}
+
+function judge(skill: CheckedSkill, firsts: FirstBySlug): Result {
+  const { path, bundle, manifest } = skill;
+  const content = contentOf(bundle);
+  const first = firsts.get(manifest.slug) ?? { path, content };
+  firsts.set(manifest.slug, first);
+  if (first.content !== content) return slugClash(skill, first.path);
+  return { path, outcome: "valid", slug: manifest.slug, warnings: [...bundle.warnings, ...manifest.warnings] };
+}
+
+function contentOf({ markdown, files }: SourceBundle): string {
+  const list = files.map(({ path, executable, content }: SkillFile): unknown => [path, executable, digestOf(content)]);
+  return digestOf(JSON.stringify([markdown, list]));
+}
