@@ -14,6 +14,7 @@ export const LIMITS = {
   capabilitiesPerSkill: 64,
   heldPerKind: 256,
   definitionBytes: 256 * KIB,
+  fileReadBytes: MIB,
   descriptionForModels: 1024,
   commitBytes: 64 * KIB,
   proposalsPendingPerAgent: 100,

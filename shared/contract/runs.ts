@@ -26,6 +26,11 @@ export type EndStatus = z.infer<typeof EndStatus>;
 export const CallStatus = z.enum([...OpenStatus.options, "authorized", ...EndStatus.options, "refused"]);
 export type CallStatus = z.infer<typeof CallStatus>;
 
+/** Whether a call with this status has yet to end. */
+export function isOpen(status: CallStatus): boolean {
+  return status === "authorized" || (OpenStatus.options as string[]).includes(status);
+}
+
 export const Call = z
   .object({
     callId: z.string(),

@@ -112,4 +112,6 @@ export interface Platform {
   config: Config;
   /** Milliseconds since the epoch. */
   now(): number;
+  /** Aborted when a long-lived host begins to shut down, so that waits end early. */
+  stopping?: AbortSignal;
 }

@@ -77,10 +77,16 @@ export function release(
   };
 }
 
-/** Repeating the POST of an approved `client` call claims it. Any other repeat causes nothing. */
+/** An approved `client` call waits for the agent's own process to claim it. */
+export function isClaimable(run: Run, { status, approvalId }: Call): boolean {
+  return status === "approved" && run.approvals.get(approvalId as string)?.kind === "execution";
+}
+
+/** Repeating the POST of such a call claims it. Any other repeat causes nothing. */
 export function repeatCall(scene: Scene, call: Call): RunEvent[] {
-  const approval = call.status === "approved" ? scene.run.approvals.get(call.approvalId as string) : undefined;
-  const callable = approval?.kind === "execution" && scene.run.finishedAt === null && stillCallable(scene, approval);
+  const { run } = scene;
+  if (!isClaimable(run, call) || run.finishedAt !== null) return [];
+  const callable = stillCallable(scene, run.approvals.get(call.approvalId as string) as Approval);
   return callable ? [release(scene, call, callable, call.approvalId)] : [];
 }
 

@@ -1,0 +1,42 @@
+import { actorOf, validKey } from "../../shared/catalog/keys.js";
+import type { Key } from "../../shared/catalog/state.js";
+import type { Scope } from "../../shared/contract/access.js";
+import { digestOf } from "../../shared/digest.js";
+import { KEY_PREFIX } from "../../shared/operations/workspaces.js";
+import type { Platform } from "../../shared/platform/ports.js";
+import { Problem } from "../../shared/problem.js";
+import { workspaceOfToken } from "../../shared/store/ids.js";
+import { Workspace } from "../../shared/store/workspace.js";
+import type { Caller } from "./route.js";
+
+/** Reads the catalog's tail on every request, so a revoked key fails from the moment that its revocation is answered. */
+export async function authenticate(platform: Platform, headers: Caller["headers"], runId?: string): Promise<Caller> {
+  const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
+  if (secret === undefined) throw new Problem(401, "unauthorized", "Send an API key as: Authorization: Bearer KEY.");
+  const workspaceId = workspaceOfToken(KEY_PREFIX, secret);
+  if (workspaceId === undefined) throw invalidKey();
+  const workspace = await Workspace.open(platform, workspaceId, runId);
+  const key = validKey(workspace.catalog, digestOf(secret), workspace.now());
+  if (!key) throw invalidKey();
+  const origin = `${headers["x-forwarded-proto"] === "https" ? "https" : "http"}://${headers.host}`;
+  return { workspace, key, author: { actor: actorOf(key) }, headers, origin };
+}
+
+/** For a request that has waited: its key may have been revoked meanwhile. */
+export async function reauthenticate({ workspace, key }: Caller, runId?: string): Promise<void> {
+  await workspace.refresh(runId);
+  if (!validKey(workspace.catalog, key.hash, workspace.now())) throw invalidKey();
+}
+
+export function requireScope(key: Key, anyOf: Scope[]): void {
+  if (anyOf.length === 0 || anyOf.some((scope) => key.scopes.includes(scope))) return;
+  throw new Problem(
+    403,
+    "missing_scope",
+    `This needs a key with ${anyOf.join(" or ")}. This one has ${key.scopes.join(", ")}.`,
+  );
+}
+
+function invalidKey(): Problem {
+  return new Problem(401, "unauthorized", "This API key is unknown, revoked or expired. Use another.");
+}

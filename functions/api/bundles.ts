@@ -1,0 +1,79 @@
+import type { Warning } from "../../shared/contract/common.js";
+import type { FileInput, ImportSkill, SkillFile } from "../../shared/contract/skills.js";
+import { digestOf } from "../../shared/digest.js";
+import { checkFileCount, checkFiles, isManifestPath } from "../../shared/manifest/files.js";
+import { type Origin, readManifest } from "../../shared/manifest/manifest.js";
+import { decodeText } from "../../shared/manifest/text.js";
+import { readZippedSkill } from "../../shared/manifest/zip.js";
+import type { Bundle } from "../../shared/operations/versions.js";
+import { invalid, Problem, quote } from "../../shared/problem.js";
+import type { Workspace } from "../../shared/store/workspace.js";
+import type { RawBody } from "./route.js";
+
+type GivenFile = SkillFile & { content?: Uint8Array };
+
+/** Checks a request's manifest and files. It stores nothing. */
+export async function bundleIn(workspace: Workspace, input: ImportSkill, origin: Origin): Promise<Bundle> {
+  const { markdown, folder, files: given = [], source = { type: "api" } } = input;
+  const manifest = readManifest(markdown, { origin, folder });
+  // A version that was read lists its SKILL.md, and may be sent back as it is: `markdown` takes that file's place.
+  const beside = given.filter(({ path, digest }) => digest === undefined || !isManifestPath(path));
+  checkFileCount(beside.length);
+  const checked: { files: GivenFile[]; warnings: Warning[] } = checkFiles(
+    await Promise.all(beside.map((file) => fileOf(workspace, file))),
+  );
+  return { markdown, manifest, source, ...checked };
+}
+
+async function fileOf(
+  workspace: Workspace,
+  { path, executable = false, content, digest }: FileInput,
+): Promise<GivenFile> {
+  if (digest !== undefined) {
+    const size = await workspace.store.blobs.size(workspace.id, digest);
+    if (size !== undefined) return { path, executable, digest, size };
+    throw new Problem(
+      422,
+      "file_not_uploaded",
+      `${quote(path)} is not uploaded yet. Get a URL for it from POST /v1/uploads.`,
+    );
+  }
+  const bytes = base64Bytes(path, content as string);
+  return { path, executable, digest: digestOf(bytes), size: bytes.length, content: bytes };
+}
+
+/** Node skips what is not base64, which would store other bytes than were meant. */
+function base64Bytes(path: string, content: string): Buffer {
+  const bytes = Buffer.from(content, "base64");
+  const compact = content
+    .replace(/[\r\n=]/g, "")
+    .replaceAll("+", "-")
+    .replaceAll("/", "_");
+  if (bytes.toString("base64url") === compact) return bytes;
+  throw invalid(`The content of ${quote(path)} is not base64. Encode the file's bytes.`);
+}
+
+function flags(query: Record<string, string | undefined>, names: string[]): Record<string, unknown> {
+  const value = (text: string | undefined): unknown =>
+    text === "true" || text === "" ? true : text === "false" ? false : text;
+  return Object.fromEntries(names.filter((name) => name in query).map((name) => [name, value(query[name])]));
+}
+
+/** A raw body has no room for options, so they come in the query. */
+export function rawBundles(options: string[]): Record<string, RawBody> {
+  const optionsIn = (query: Record<string, string | undefined>, folder = query.folder): object => ({
+    ...flags(
+      query,
+      options.filter((name) => name !== "folder"),
+    ),
+    ...(options.includes("folder") && { folder }),
+  });
+  return {
+    "text/markdown": (bytes, query) => ({ markdown: decodeText(bytes, "SKILL.md"), ...optionsIn(query) }),
+    "application/zip": async (bytes, query) => {
+      const { markdown, folder, files } = await readZippedSkill(bytes);
+      const encoded = files.map((file) => ({ ...file, content: Buffer.from(file.content).toString("base64") }));
+      return { markdown, files: encoded, ...optionsIn(query, folder) };
+    },
+  };
+}

@@ -1,0 +1,23 @@
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import type { Platform } from "../../shared/platform/ports.js";
+import { runIdOf } from "../../shared/runs/pause.js";
+import { authenticate, requireScope } from "./authentication.js";
+import { answerOnce, requestMark } from "./idempotency.js";
+import { bodyOf, bytesOf, paramsOf, queryOf } from "./input.js";
+import { type Response, responseOf } from "./responses.js";
+import type { Reply, Route } from "./route.js";
+
+/** What every keyed route goes through, in this order: key, scope, validation, idempotency, its handler. */
+export async function dispatch(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Response> {
+  const { runId, approvalId } = event.pathParameters ?? {};
+  const caller = await authenticate(platform, event.headers, approvalId === undefined ? runId : runIdOf(approvalId));
+  requireScope(caller.key, route.scopes);
+
+  const bytes = bytesOf(event);
+  const input = { params: paramsOf(event), query: queryOf(route, event), body: await bodyOf(route, event, bytes) };
+  const request = requestMark(caller, event, bytes);
+  const handle = (): Promise<Reply> =>
+    route.handle({ ...caller, ...input, author: { actor: caller.author.actor, request } });
+  const reply = await (request ? answerOnce(caller, route, request, handle) : handle());
+  return responseOf(reply.status ?? route.statuses[0], reply);
+}

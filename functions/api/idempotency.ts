@@ -1,0 +1,68 @@
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import { sha256Hex } from "../../shared/digest.js";
+import type { RequestMark } from "../../shared/ledger/commit.js";
+import { MAX_ITEM_BYTES } from "../../shared/platform/ports.js";
+import { invalid } from "../../shared/problem.js";
+import { keyReused } from "../../shared/store/command.js";
+import { answersPartition, partitionOf } from "../../shared/store/layout.js";
+import { IDEMPOTENCY_MS } from "../../shared/store/stream.js";
+import type { Caller, Reply, Route } from "./route.js";
+
+// The mark in the commit is what makes a request take effect once. The copy of the answer that is kept here only
+// makes a repeat read the same; where it is missing, the route answers from the first request's events.
+
+const LONGEST_KEY = 255;
+
+interface Seen {
+  fingerprint: string;
+  /** The partition that holds the answer. */
+  answerIn: string;
+}
+
+/** Each API key has its own idempotency keys, so nobody can fetch an answer that was meant for another. */
+export function requestMark(
+  { key, headers }: Caller,
+  event: APIGatewayProxyEventV2,
+  body: Buffer,
+): RequestMark | undefined {
+  const given = headers["idempotency-key"];
+  if (event.requestContext.http.method !== "POST" || !given) return undefined;
+  if (given.length > LONGEST_KEY) throw invalid(`An Idempotency-Key is at most ${LONGEST_KEY} characters.`);
+  const fingerprint = sha256Hex(`${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
+  return { id: sha256Hex(`${key.id} ${given}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
+}
+
+export async function answerOnce(
+  { workspace }: Caller,
+  route: Route,
+  mark: RequestMark,
+  handle: () => Promise<Reply>,
+): Promise<Reply> {
+  const { items, now } = workspace.platform;
+  const key = { partition: partitionOf(workspace.id, "requests", mark.id), sort: "request" };
+  const found = await items.get(key);
+  if (found && (found.expiresAt ?? 0) > now()) {
+    const { fingerprint, answerIn } = JSON.parse(found.value) as Seen;
+    if (fingerprint !== mark.fingerprint) throw keyReused();
+    const answer = await items.get({ partition: answerIn, sort: mark.id });
+    return answer ? (JSON.parse(answer.value) as Reply) : handle();
+  }
+
+  const reply = await handle();
+  const { shownOnce: _, runId, ...kept } = reply;
+  const answerIn = runId === undefined ? key.partition : answersPartition(workspace.id, runId);
+  const answer = JSON.stringify(kept);
+  const expiresAt = now() + IDEMPOTENCY_MS;
+  const lifetime = { expiresAt, rank: expiresAt };
+  await Promise.all([
+    items.putIfHigher({
+      ...key,
+      ...lifetime,
+      value: JSON.stringify({ fingerprint: mark.fingerprint, answerIn } satisfies Seen),
+    }),
+    !route.answersAfresh &&
+      Buffer.byteLength(answer) <= MAX_ITEM_BYTES &&
+      items.putIfHigher({ partition: answerIn, sort: mark.id, ...lifetime, value: answer }),
+  ]);
+  return reply;
+}

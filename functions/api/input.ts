@@ -1,0 +1,84 @@
+import type { APIGatewayProxyEventV2 } from "aws-lambda";
+import type * as z from "zod";
+import { LIMITS } from "../../shared/limits.js";
+import { cut, type Fault, invalid, overLimit, Problem } from "../../shared/problem.js";
+import type { Route } from "./route.js";
+
+const FAULTS_NAMED = 10;
+const utf8 = new TextDecoder("utf-8", { fatal: true });
+
+export function bodyTooLarge(): Problem {
+  return overLimit("A request body is at most 4 MiB. Upload a large skill's files first, with POST /v1/uploads.");
+}
+
+export function bytesOf({ body = "", isBase64Encoded }: APIGatewayProxyEventV2): Buffer {
+  const bytes = Buffer.from(body, isBase64Encoded ? "base64" : "utf8");
+  if (bytes.length > LIMITS.requestBytes) throw bodyTooLarge();
+  return bytes;
+}
+
+export function paramsOf(event: APIGatewayProxyEventV2): Record<string, string> {
+  try {
+    const entries = Object.entries(event.pathParameters ?? {});
+    return Object.fromEntries(entries.map(([name, value = ""]) => [name, decodeURIComponent(value)]));
+  } catch {
+    throw invalid("The path has a % that does not begin valid UTF-8. Escape it as %25.");
+  }
+}
+
+export function queryOf(route: Route, { queryStringParameters = {} }: APIGatewayProxyEventV2): unknown {
+  // A form with a field left blank sends `name=`.
+  const given = Object.entries(queryStringParameters).filter(([, value]) => value !== "");
+  return route.query && parse(route.query, Object.fromEntries(given), "query");
+}
+
+export async function bodyOf(route: Route, event: APIGatewayProxyEventV2, bytes: Buffer): Promise<unknown> {
+  if (!route.body) return undefined;
+  const mediaType = event.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "";
+  const raw = route.rawBodies && Object.hasOwn(route.rawBodies, mediaType) ? route.rawBodies[mediaType] : undefined;
+  // Any other media type is read as JSON: `curl -d` calls it a form.
+  return parse(route.body, raw ? await raw(bytes, event.queryStringParameters ?? {}) : jsonIn(bytes), "body");
+}
+
+export function jsonIn(bytes: Uint8Array): unknown {
+  if (bytes.length === 0) return {};
+  let value: unknown;
+  try {
+    value = JSON.parse(utf8.decode(bytes));
+  } catch (error) {
+    const cause = error instanceof SyntaxError ? `valid JSON: ${error.message.toWellFormed()}` : "UTF-8 text";
+    throw new Problem(400, "invalid_json", `The body is not ${cause}. Send JSON in UTF-8.`);
+  }
+  refuseUnstorable(value, []);
+  return value;
+}
+
+/** JSON can say things that have no canonical form, and so could never enter the log. */
+function refuseUnstorable(value: unknown, path: string[]): void {
+  const refuse = (message: string): Problem => {
+    const where = cut(path.join(".").toWellFormed(), 200);
+    return new Problem(400, "invalid_json", `${where || "The body"} ${message}.`, [{ path: where, message }]);
+  };
+  const broken = "holds broken Unicode (half a surrogate pair). Send whole characters";
+  if (typeof value === "string" && !value.isWellFormed()) throw refuse(broken);
+  if (typeof value === "number" && !Number.isFinite(value)) throw refuse("is too large a number. Send it as a string");
+  if (typeof value !== "object" || value === null) return;
+  if (path.length >= LIMITS.jsonDepth) throw refuse(`is nested more than ${LIMITS.jsonDepth} levels deep. Flatten it`);
+  for (const key of Object.keys(value)) {
+    if (!key.isWellFormed()) throw refuse(broken);
+    if (key === "__proto__") throw refuse("has the key __proto__, which is not allowed. Rename it");
+    path.push(key);
+    refuseUnstorable((value as Record<string, unknown>)[key], path);
+    path.pop();
+  }
+}
+
+export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const errors = parsed.error.issues
+    .slice(0, FAULTS_NAMED)
+    .map(({ path, message }): Fault => ({ path: cut(path.join("."), 200), message: cut(message, 300) }));
+  const faults = errors.map(({ path, message }) => (path === "" ? message : `${path}: ${message}`));
+  throw invalid(`The ${what} is not valid. ${faults.join("; ")}.`, errors);
+}

@@ -1,0 +1,15 @@
+import { Problem } from "../../shared/problem.js";
+import type { Caller } from "./route.js";
+
+export function etag(revision: number): Record<string, string> {
+  return { etag: `"${revision}"` };
+}
+
+/** Call it while deciding, so that the check and the write are one step. */
+export function refuseStale({ headers }: Caller, revision: number): void {
+  const wanted = headers["if-match"];
+  if (wanted === undefined) return;
+  const tags = wanted.split(",").map((tag) => tag.trim().replace(/^(?:W\/)?"(.*)"$/, "$1"));
+  if (tags.includes("*") || tags.includes(String(revision))) return;
+  throw new Problem(412, "stale", `This has changed since you read it: its ETag is now "${revision}". Read it again.`);
+}

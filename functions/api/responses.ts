@@ -1,0 +1,51 @@
+import { STATUS_CODES } from "node:http";
+import type { APIGatewayProxyStructuredResultV2 } from "aws-lambda";
+import type { ProblemDetails } from "../../shared/contract/common.js";
+import { log } from "../../shared/log.js";
+import { StoreUnavailable } from "../../shared/platform/errors.js";
+import { Problem } from "../../shared/problem.js";
+import type { Reply } from "./route.js";
+
+export type Response = APIGatewayProxyStructuredResultV2;
+
+const ALWAYS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
+
+/** Stored files are anybody's text, so a browser must never run one as a page of this origin. */
+const FILE = {
+  "content-type": "application/octet-stream",
+  "content-disposition": "attachment",
+  "content-security-policy": "sandbox; default-src 'none'",
+};
+
+export function responseOf(statusCode: number, { body, bytes, headers, shownOnce }: Reply): Response {
+  if (bytes) {
+    const encoded = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
+    return { statusCode, headers: { ...ALWAYS, ...FILE, ...headers }, body: encoded, isBase64Encoded: true };
+  }
+  if (body === undefined) return { statusCode, headers: { ...ALWAYS, ...headers } };
+  const json = JSON.stringify(shownOnce ? { ...body, ...shownOnce } : body);
+  return { statusCode, headers: { ...ALWAYS, "content-type": "application/json", ...headers }, body: json };
+}
+
+export function problemResponse(error: unknown, requestId: string): Response {
+  const { status, code, message: detail, errors } = problemOf(error, requestId);
+  const body: ProblemDetails = { status, code, title: STATUS_CODES[status] ?? "Error", detail, errors };
+  const headers: Record<string, string> = { "content-type": "application/problem+json" };
+  if (status === 401) headers["www-authenticate"] = "Bearer";
+  if (status === 503 || status === 429) headers["retry-after"] = "1";
+  return responseOf(status, { body, headers });
+}
+
+/** What went wrong inside stays in the server's log. */
+function problemOf(error: unknown, requestId: string): Problem {
+  if (error instanceof Problem) return error;
+  log.error("A request failed", { requestId, error });
+  const see = `The server's log has the cause, under request ${requestId}.`;
+  return error instanceof StoreUnavailable
+    ? new Problem(
+        503,
+        "store_unavailable",
+        `The store is not available, and nothing is acknowledged. Try again. ${see}`,
+      )
+    : new Problem(500, "internal_error", `Something went wrong in Skillgate. ${see}`);
+}

@@ -1,0 +1,67 @@
+import type * as z from "zod";
+import type { Key } from "../../shared/catalog/state.js";
+import type { Scope } from "../../shared/contract/access.js";
+import type { Author, Workspace } from "../../shared/store/workspace.js";
+
+/** The names in braces. `{proxy+}` takes the rest of the path. */
+type ParamsOf<Path> = Path extends `${string}{${infer Name}}${infer Rest}`
+  ? Record<Name extends "proxy+" ? "proxy" : Name, string> & ParamsOf<Rest>
+  : unknown;
+
+/** Who is asking, and where. */
+export interface Caller {
+  workspace: Workspace;
+  key: Key;
+  author: Author;
+  /** Names in lower case. */
+  headers: Record<string, string | undefined>;
+  /** The scheme and host at which the caller reached the API. */
+  origin: string;
+}
+
+export interface Request<Params = Record<string, string>, Query = unknown, Body = unknown> extends Caller {
+  params: Params;
+  query: Query;
+  body: Body;
+}
+
+export interface Reply<Body = unknown> {
+  /** Where it is not the route's usual one. */
+  status?: number;
+  body?: Body;
+  /** In place of a JSON body. */
+  bytes?: Uint8Array;
+  headers?: Record<string, string>;
+  /** Fields of the body that are never stored, and that a repeat of the request leaves out. */
+  shownOnce?: Partial<Body>;
+  /** The run whose payloads the body holds, so that a stored copy is erased with them. */
+  runId?: string;
+}
+
+/** Turns a body that is not JSON into the one that the route's schema describes. */
+export type RawBody = (bytes: Buffer, query: Record<string, string | undefined>) => unknown;
+
+export interface Route<Path extends string = string, Query = unknown, Body = unknown, Answer = unknown> {
+  method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
+  path: Path;
+  /** OpenAPI's operationId. */
+  name: string;
+  summary: string;
+  /** Any one of these will do. None: any valid key. */
+  scopes: Scope[];
+  query?: z.ZodType<Query>;
+  body?: z.ZodType<Body>;
+  /** By media type. */
+  rawBodies?: Record<string, RawBody>;
+  /** The usual status first, then the others that carry the same answer. */
+  statuses: [number, ...number[]];
+  answer?: z.ZodType<Answer> | "bytes";
+  /** A repeat must see how things stand now, so no answer is kept for it. */
+  answersAfresh?: boolean;
+  handle(request: Request<ParamsOf<Path>, Query, Body>): Promise<Reply<NoInfer<Answer>>>;
+}
+
+/** Ties a handler's types to its schemas, which also validate the request and make the OpenAPI document. */
+export function route<Path extends string, Query, Body, Answer>(definition: Route<Path, Query, Body, Answer>): Route {
+  return definition as Route;
+}

@@ -1,0 +1,38 @@
+import { type AgentProfile, EMPTY_PROFILE, saveAgent } from "../../../shared/catalog/agents.js";
+import type { Agent } from "../../../shared/catalog/state.js";
+import type { Row, Table } from "../../../shared/catalog/table.js";
+import { deleteAgent } from "../../../shared/catalog/withdrawal.js";
+import * as api from "../../../shared/contract/capabilities.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { namedRoutes } from "../named-routes.js";
+import type { Route } from "../route.js";
+
+async function agentView(workspace: Workspace, agent: Agent): Promise<api.Agent> {
+  const { id, name, maxTurns, proposals, skillListing, createdAt, updatedAt } = agent;
+  const { tools, flows, agents } = workspace.catalog;
+  const existing = (table: Table<Row>, ids: string[]): string[] => ids.filter((held) => table.byId.has(held));
+  return {
+    id,
+    name,
+    toolIds: existing(tools, agent.toolIds),
+    flowIds: existing(flows, agent.flowIds),
+    agentIds: existing(agents, agent.agentIds),
+    maxTurns,
+    proposals,
+    skillListing,
+    ...(await workspace.json<AgentProfile>(agent.digest)),
+    createdAt,
+    updatedAt,
+  };
+}
+
+export const agentRoutes: Route[] = namedRoutes({
+  noun: "agent",
+  table: (catalog) => catalog.agents,
+  schemas: { create: api.CreateAgent, update: api.UpdateAgent, view: api.Agent },
+  create: (catalog, id, input) => saveAgent(catalog, id, EMPTY_PROFILE, input),
+  update: async (workspace, agent, input) =>
+    saveAgent(workspace.catalog, agent.id, await workspace.json<AgentProfile>(agent.digest), input),
+  remove: deleteAgent,
+  view: agentView,
+});

@@ -1,0 +1,95 @@
+import { pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/review.js";
+import { remember, settleRun } from "../../../shared/operations/advance.js";
+import { notFound } from "../../../shared/problem.js";
+import { type ApprovalRow, approvalList } from "../../../shared/projections/approvals.js";
+import { decideApproval } from "../../../shared/runs/approvals.js";
+import { runIdOf } from "../../../shared/runs/pause.js";
+import type { Approval, Run } from "../../../shared/runs/state.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { listPage } from "../paging.js";
+import { idOf } from "../references.js";
+import { type Reply, type Request, type Route, route } from "../route.js";
+import { approvalReply, approvalView } from "../views/approvals.js";
+
+async function settled(workspace: Workspace, approvalId: string): Promise<[Run, Approval]> {
+  const runId = runIdOf(approvalId);
+  const run = runId === undefined ? undefined : (await settleRun(workspace, runId)).run;
+  const approval = run?.approvals.get(approvalId);
+  if (!run || !approval) throw notFound("approval", approvalId);
+  return [run, approval];
+}
+
+async function decide(
+  request: Request<{ approvalId: string }, unknown, api.Approve>,
+  decision: "approved" | "denied",
+): Promise<Reply<api.ApprovalDetail>> {
+  const { workspace, author, params, body } = request;
+  const [run, approval] = await settled(workspace, params.approvalId);
+  const decided = { decision, decidedBy: author.actor, reason: body.reason ?? null, remember: body.remember ?? false };
+  await workspace.changeRun(author, run.id, (scene) => decideApproval(scene, approval, decided));
+  await settleRun(workspace, run.id);
+  await remember(workspace, run, approval);
+  return approvalReply(request, run, approval);
+}
+
+export const approvalRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: "/v1/approvals",
+    name: "listApprovals",
+    summary: "List approvals, newest first",
+    scopes: ["REVIEW:WRITE"],
+    query: api.ApprovalQuery,
+    statuses: [200],
+    answer: pageOf(api.Approval),
+    async handle(request) {
+      const { workspace, query } = request;
+      const agentId = idOf(workspace.catalog.agents, query.agentId);
+      const skillId = idOf(workspace.catalog.skills, query.skillId);
+      const keep = (row: ApprovalRow): boolean =>
+        (agentId ?? row.agentId) === row.agentId &&
+        (skillId ?? row.skillId) === row.skillId &&
+        (query.runId ?? row.runId) === row.runId;
+      const { data: rows, nextCursor } = await listPage(workspace, approvalList(query.status), query, keep);
+      const views = rows.map(async ({ approvalId }) =>
+        approvalView(request, ...(await settled(workspace, approvalId))),
+      );
+      // The list follows the relay, and the run has the last word.
+      const data = (await Promise.all(views)).filter(({ status }) => (query.status ?? status) === status);
+      return { body: { data, nextCursor } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/approvals/{approvalId}",
+    name: "getApproval",
+    summary: "Read an approval, with the text under review",
+    scopes: ["REVIEW:WRITE"],
+    statuses: [200],
+    answer: api.ApprovalDetail,
+    handle: async (request) => approvalReply(request, ...(await settled(request.workspace, request.params.approvalId))),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/approvals/{approvalId}/approve",
+    name: "approve",
+    summary: "Approve; with remember, for this agent's later runs too",
+    scopes: ["REVIEW:WRITE"],
+    body: api.Approve,
+    statuses: [200],
+    answer: api.ApprovalDetail,
+    handle: (request) => decide(request, "approved"),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/approvals/{approvalId}/deny",
+    name: "deny",
+    summary: "Deny; the model is told the reason",
+    scopes: ["REVIEW:WRITE"],
+    body: api.Decide,
+    statuses: [200],
+    answer: api.ApprovalDetail,
+    handle: (request) => decide(request, "denied"),
+  }),
+];

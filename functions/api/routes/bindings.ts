@@ -1,0 +1,108 @@
+import { bind } from "../../../shared/catalog/bindings.js";
+import { versionOf } from "../../../shared/catalog/skills.js";
+import { type Binding, type Catalog, required } from "../../../shared/catalog/state.js";
+import { find, known } from "../../../shared/catalog/table.js";
+import { unbind } from "../../../shared/catalog/withdrawal.js";
+import { type Page, pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/skills.js";
+import { readVersion } from "../../../shared/operations/versions.js";
+import { notFound } from "../../../shared/problem.js";
+import { newId } from "../../../shared/store/ids.js";
+import { encodeCursor, type Paging, placeOf, tablePage } from "../paging.js";
+import { type Route, route } from "../route.js";
+import { bindingView } from "../views/skills.js";
+
+/** One agent's or one skill's bindings are at hand, so the others are not read. */
+function pageAmong(catalog: Catalog, bindings: Binding[], paging: Paging): Page<api.Binding> {
+  const from = placeOf(paging);
+  const rest = bindings.filter(({ place }) => place >= from);
+  const data = rest.slice(0, paging.limit).map((binding) => bindingView(catalog, binding));
+  return { data, nextCursor: encodeCursor(rest[paging.limit]?.place ?? null) };
+}
+
+export const bindingRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/skills/bind",
+    name: "bindSkill",
+    summary: "Offer a skill to an agent, following the published version or pinned to one",
+    scopes: ["SKILLS:WRITE"],
+    body: api.Bind,
+    statuses: [201, 200],
+    answer: api.Binding,
+    async handle({ workspace, author, body }) {
+      const agent = required(workspace.catalog.agents, "agent", body.agentId);
+      const skill = required(workspace.catalog.skills, "skill", body.skillId);
+      const pin = body.version == null ? null : versionOf(await readVersion(workspace, skill, body.version));
+      const { events } = await workspace.changeCatalog(author, ({ agents, skills }) =>
+        bind(required(agents, "agent", agent.id), required(skills, "skill", skill.id), newId("binding"), pin),
+      );
+      const binding = agent.bindings.get(skill.id);
+      if (!binding) throw notFound("binding of", skill.slug);
+      return { status: events[0]?.type === "skill_bound" ? 201 : 200, body: bindingView(workspace.catalog, binding) };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/bindings",
+    name: "listBindings",
+    summary: "List bindings, oldest first",
+    scopes: ["SKILLS:READ"],
+    query: api.BindingQuery,
+    statuses: [200],
+    answer: pageOf(api.Binding),
+    async handle({ workspace: { catalog }, query }) {
+      const { agentId, skillId } = query;
+      if (agentId === undefined && skillId === undefined) {
+        return {
+          body: await tablePage(
+            catalog.bindings,
+            query,
+            () => true,
+            (binding) => bindingView(catalog, binding),
+          ),
+        };
+      }
+      const skill = skillId === undefined ? undefined : find(catalog.skills, skillId);
+      const owner = agentId === undefined ? skill : find(catalog.agents, agentId);
+      const bindings = [...(owner?.bindings.values() ?? [])].filter(
+        (one) => skillId === undefined || one.skillId === skill?.id,
+      );
+      return { body: pageAmong(catalog, bindings, query) };
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/skills/bindings/{bindingId}",
+    name: "unbindSkill",
+    summary: "Take a skill, and its grants, from an agent",
+    scopes: ["SKILLS:WRITE"],
+    statuses: [204],
+    async handle({ workspace, author, params }) {
+      await workspace.changeCatalog(author, (catalog) =>
+        unbind(catalog, required(catalog.bindings, "binding", params.bindingId)),
+      );
+      return {};
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/{skillId}/references",
+    name: "getSkillReferences",
+    summary: "What uses a skill",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: api.SkillReferences,
+    async handle({ workspace: { catalog }, params }) {
+      const skill = required(catalog.skills, "skill", params.skillId);
+      const bindings = [...skill.bindings.values()].map(({ id, agentId, pinned }) => ({
+        id,
+        agentId,
+        agentName: known(catalog.agents, agentId).name,
+        version: pinned?.version ?? null,
+      }));
+      const standingApprovalIds = [...skill.standingApprovals].map(({ id }) => id);
+      return { body: { skillId: skill.id, slug: skill.slug, bindings, standingApprovalIds } };
+    },
+  }),
+];

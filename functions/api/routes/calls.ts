@@ -1,0 +1,98 @@
+import * as z from "zod";
+import * as api from "../../../shared/contract/runs.js";
+import { makeCall } from "../../../shared/operations/calls.js";
+import { callView } from "../../../shared/operations/views.js";
+import { notFound } from "../../../shared/problem.js";
+import { cancelCall, isClaimable, reportResult } from "../../../shared/runs/calls.js";
+import type { RunEvent } from "../../../shared/runs/events.js";
+import type { Call, Run, Scene } from "../../../shared/runs/state.js";
+import { partitionOf } from "../../../shared/store/layout.js";
+import { type Reply, type Request, type Route, route } from "../route.js";
+import { visibleRun } from "../visible-run.js";
+import { waitFor } from "../waiting.js";
+
+type CallRequest = Request<{ runId: string; callId: string }>;
+
+function callIn(run: Run, callId: string): Call {
+  const call = run.calls.get(callId);
+  if (!call) throw notFound("call", callId);
+  return call;
+}
+
+async function changeCall(
+  request: CallRequest,
+  decide: (scene: Scene, call: Call) => RunEvent[],
+): Promise<Reply<api.Call>> {
+  const { workspace, author, params } = request;
+  const { runId, callId } = params;
+  await visibleRun(request, runId);
+  await workspace.changeRun(author, runId, (scene) => decide(scene, callIn(scene.run, callId)));
+  const { run } = await visibleRun(request, runId);
+  return { runId, body: await callView(workspace, run, callIn(run, callId)) };
+}
+
+export const callRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/runs/{runId}/calls",
+    name: "makeCall",
+    summary: "Pass on a model's tool call; a repeat gets the call as it stands",
+    scopes: ["RUNS:WRITE"],
+    body: api.MakeCall,
+    statuses: [200, 202],
+    answer: api.Call,
+    answersAfresh: true,
+    async handle(request) {
+      const { workspace, author, params, body } = request;
+      await visibleRun(request, params.runId);
+      const { run, call, authorized } = await makeCall(workspace, author, params.runId, body);
+      const view = await callView(workspace, run, call);
+      if (authorized) return { body: { ...view, status: "authorized" as const } };
+      return { status: api.isOpen(view.status) ? 202 : 200, body: view };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/{runId}/calls/{callId}",
+    name: "getCall",
+    summary: "Read a call, waiting for it to end if asked",
+    scopes: ["RUNS:WRITE", "AUDIT:READ"],
+    query: z.object({ wait: api.Wait }),
+    statuses: [200],
+    answer: api.Call,
+    async handle(request) {
+      const { workspace, params, query } = request;
+      const { runId, callId } = params;
+      const { run } = await waitFor(request, {
+        seconds: query.wait,
+        partition: partitionOf(workspace.id, runId),
+        runId,
+        read: () => visibleRun(request, runId),
+        // A call that waits to be claimed will not end until its caller stops waiting.
+        isReady: ({ run }) => !run.open.has(callIn(run, callId)) || isClaimable(run, callIn(run, callId)),
+      });
+      return { body: await callView(workspace, run, callIn(run, callId)) };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/v1/runs/{runId}/calls/{callId}/result",
+    name: "reportResult",
+    summary: "End a client call with its output or error",
+    scopes: ["RUNS:WRITE"],
+    body: api.CallResult,
+    statuses: [200],
+    answer: api.Call,
+    handle: (request) => changeCall(request, (scene, call) => reportResult(scene, call, request.body)),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/runs/{runId}/calls/{callId}/cancel",
+    name: "cancelCall",
+    summary: "Withdraw a call that has not ended",
+    scopes: ["RUNS:WRITE"],
+    statuses: [200],
+    answer: api.Call,
+    handle: (request) => changeCall(request, cancelCall),
+  }),
+];

@@ -1,0 +1,87 @@
+import type { Catalog } from "../../../shared/catalog/state.js";
+import { Digest, PageQuery, pageOf } from "../../../shared/contract/common.js";
+import { EventPage, EventQuery, eventSchemas, RunLogEntry } from "../../../shared/contract/events.js";
+import type { EventFilter } from "../../../shared/ledger/filter.js";
+import { readEvents, readRunLog } from "../../../shared/operations/log.js";
+import { invalid, quote } from "../../../shared/problem.js";
+import { ledgerPartition } from "../../../shared/store/layout.js";
+import { blobReply } from "../files.js";
+import { parse } from "../input.js";
+import { decodeCursor, encodeCursor } from "../paging.js";
+import { idOf } from "../references.js";
+import { type Route, route } from "../route.js";
+import { visibleRun } from "../visible-run.js";
+import { waitFor } from "../waiting.js";
+
+function filterOf(catalog: Catalog, { type, agentId, skillId, runId, from, to }: EventQuery): EventFilter {
+  const types = type?.split(",").map((name) => name.trim());
+  const unknown = types?.find((name) => !Object.hasOwn(eventSchemas, name));
+  if (unknown !== undefined)
+    throw invalid(`There is no event type ${quote(unknown)}. The Event schema in /v1/openapi.json lists them.`);
+  return {
+    types,
+    agentId: idOf(catalog.agents, agentId),
+    skillId: idOf(catalog.skills, skillId),
+    runId,
+    from: from && new Date(from).toISOString(),
+    to: to && new Date(to.includes("T") ? to : `${to}T23:59:59.999Z`).toISOString(),
+  };
+}
+
+export const eventRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: "/v1/events",
+    name: "listEvents",
+    summary: "Read the ledger after a position, waiting for news if asked",
+    scopes: ["AUDIT:READ"],
+    query: EventQuery,
+    statuses: [200],
+    answer: EventPage,
+    async handle(request) {
+      const { workspace, query } = request;
+      const filter = filterOf(workspace.catalog, query);
+      let { after } = query;
+      const read = async (): Promise<EventPage> => {
+        const page = await readEvents(workspace, after, query.limit, filter);
+        after = page.nextAfter;
+        return page;
+      };
+      const isReady = ({ data, nextAfter, head }: EventPage): boolean =>
+        data.length > 0 || head - nextAfter > query.limit;
+      return {
+        body: await waitFor(request, { seconds: query.wait, partition: ledgerPartition(workspace.id), read, isReady }),
+      };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/{runId}/events",
+    name: "listRunEvents",
+    summary: "Read a run's execution log, oldest first",
+    scopes: ["RUNS:WRITE", "AUDIT:READ"],
+    query: PageQuery,
+    statuses: [200],
+    answer: pageOf(RunLogEntry),
+    async handle(request) {
+      const { workspace, params, query } = request;
+      await visibleRun(request, params.runId);
+      const [version = 1, index = 0] =
+        decodeCursor(query.cursor, /^[1-9]\d{0,9}\.\d{1,4}$/)
+          ?.split(".")
+          .map(Number) ?? [];
+      const { data, next } = await readRunLog(workspace, params.runId, { version, index }, query.limit);
+      return { body: { data, nextCursor: encodeCursor(next && `${next.version}.${next.index}`) } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/blobs/{digest}",
+    name: "getBlob",
+    summary: "Download a body, file, file list or definition that an event names",
+    scopes: ["AUDIT:READ"],
+    statuses: [200],
+    answer: "bytes",
+    handle: async ({ workspace, params }) => blobReply(workspace, parse(Digest, params.digest, "digest")),
+  }),
+];

@@ -1,0 +1,59 @@
+import type { CatalogEvent } from "../../../shared/catalog/events.js";
+import { deleteFlow, publishFlow, saveFlow } from "../../../shared/catalog/flows.js";
+import { type Catalog, type Flow, required } from "../../../shared/catalog/state.js";
+import * as api from "../../../shared/contract/capabilities.js";
+import { FlowDefinition } from "../../../shared/contract/definitions.js";
+import { checkDefinition } from "../../../shared/manifest/definitions.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { parse } from "../input.js";
+import { namedRoutes, patched } from "../named-routes.js";
+import { etag, refuseStale } from "../preconditions.js";
+import { type Route, route } from "../route.js";
+
+function save(catalog: Catalog, id: string, definition: FlowDefinition): CatalogEvent[] {
+  checkDefinition(definition);
+  return saveFlow(catalog, id, definition);
+}
+
+async function flowView(
+  workspace: Workspace,
+  { id, digest, published, createdAt, updatedAt }: Flow,
+): Promise<api.Flow> {
+  const definition = await workspace.json<FlowDefinition>(digest);
+  const status = published ? "published" : "draft";
+  return { id, ...definition, status, digest, publishedDigest: published?.digest ?? null, createdAt, updatedAt };
+}
+
+export const flowRoutes: Route[] = [
+  ...namedRoutes({
+    noun: "flow",
+    table: (catalog) => catalog.flows,
+    schemas: { create: FlowDefinition, update: api.UpdateFlow, view: api.Flow },
+    create: save,
+    async update(workspace, flow, changes) {
+      const definition = patched(await workspace.json<object>(flow.digest), changes);
+      return save(workspace.catalog, flow.id, parse(FlowDefinition, definition, "flow"));
+    },
+    remove: deleteFlow,
+    view: flowView,
+  }),
+  route({
+    method: "POST",
+    path: "/v1/flows/{id}/publish",
+    name: "publishFlow",
+    summary: "Make a flow callable as it stands now",
+    scopes: ["TOOLS:WRITE"],
+    statuses: [200],
+    answer: api.Flow,
+    async handle(request) {
+      const { workspace, author, params } = request;
+      const found = required(workspace.catalog.flows, "flow", params.id);
+      await workspace.changeCatalog(author, ({ flows }) => {
+        const flow = required(flows, "flow", found.id);
+        refuseStale(request, flow.revision);
+        return publishFlow(flow);
+      });
+      return { headers: etag(found.revision), body: await flowView(workspace, found) };
+    },
+  }),
+];

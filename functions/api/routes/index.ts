@@ -1,0 +1,35 @@
+import type { Route } from "../route.js";
+import { agentRoutes } from "./agents.js";
+import { approvalRoutes } from "./approvals.js";
+import { bindingRoutes } from "./bindings.js";
+import { callRoutes } from "./calls.js";
+import { eventRoutes } from "./events.js";
+import { flowRoutes } from "./flows.js";
+import { keyRoutes } from "./keys.js";
+import { proposalRoutes } from "./proposals.js";
+import { runRoutes } from "./runs.js";
+import { skillRoutes } from "./skills.js";
+import { standingApprovalRoutes } from "./standing-approvals.js";
+import { toolRoutes } from "./tools.js";
+import { uploadRoutes } from "./uploads.js";
+import { versionRoutes } from "./versions.js";
+import { workspaceRoutes } from "./workspaces.js";
+
+/** Where two paths with parameters both match, the earlier one wins. */
+export const ROUTES: Route[] = [
+  ...callRoutes,
+  ...runRoutes,
+  ...approvalRoutes,
+  ...standingApprovalRoutes,
+  ...proposalRoutes,
+  ...bindingRoutes,
+  ...skillRoutes,
+  ...versionRoutes,
+  ...uploadRoutes,
+  ...agentRoutes,
+  ...toolRoutes,
+  ...flowRoutes,
+  ...keyRoutes,
+  ...workspaceRoutes,
+  ...eventRoutes,
+];

@@ -1,0 +1,79 @@
+import { createKey, revokeKey } from "../../../shared/catalog/keys.js";
+import { type Key, required } from "../../../shared/catalog/state.js";
+import * as api from "../../../shared/contract/access.js";
+import { PageQuery, pageOf } from "../../../shared/contract/common.js";
+import { KEY_PREFIX } from "../../../shared/operations/workspaces.js";
+import { newId, newToken } from "../../../shared/store/ids.js";
+import { tablePage } from "../paging.js";
+import { madeId } from "../references.js";
+import { type Route, route } from "../route.js";
+
+function keyView(workspaceId: string, { id, name, scopes, principal, agentId, expiresAt, createdAt }: Key): api.Key {
+  return { id, workspaceId, name, scopes, principal, agentId, expiresAt, createdAt };
+}
+
+export const keyRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/keys",
+    name: "createKey",
+    summary: "Make an API key",
+    scopes: ["ADMIN"],
+    body: api.CreateKey,
+    statuses: [201],
+    answer: api.NewKey,
+    async handle({ workspace, author, key, body }) {
+      const { secret, hash } = newToken(KEY_PREFIX, workspace.id);
+      const fields = { ...body, keyId: newId("key"), hash };
+      const outcome = await workspace.changeCatalog(author, (catalog, now) => createKey(catalog, fields, key, now));
+      const made = required(workspace.catalog.keys, "key", madeId(outcome, "keyId"));
+      return { body: keyView(workspace.id, made), shownOnce: outcome.repeated ? undefined : { key: secret } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/keys",
+    name: "listKeys",
+    summary: "List the keys, without their secrets",
+    scopes: ["ADMIN"],
+    query: PageQuery,
+    statuses: [200],
+    answer: pageOf(api.Key),
+    async handle({ workspace, query }) {
+      return {
+        body: await tablePage(
+          workspace.catalog.keys,
+          query,
+          () => true,
+          (key) => keyView(workspace.id, key),
+        ),
+      };
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/keys/{keyId}",
+    name: "revokeKey",
+    summary: "Revoke a key",
+    scopes: ["ADMIN"],
+    statuses: [204],
+    async handle({ workspace, author, params }) {
+      await workspace.changeCatalog(author, (catalog) => revokeKey(catalog, params.keyId));
+      return {};
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/me",
+    name: "getCaller",
+    summary: "The calling key and its workspace",
+    scopes: [],
+    statuses: [200],
+    answer: api.Caller,
+    async handle({ workspace, key }) {
+      return {
+        body: { workspace: { id: workspace.id, name: workspace.catalog.name ?? "" }, key: keyView(workspace.id, key) },
+      };
+    },
+  }),
+];

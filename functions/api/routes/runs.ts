@@ -1,0 +1,91 @@
+import { required } from "../../../shared/catalog/state.js";
+import { pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/runs.js";
+import { openRun } from "../../../shared/operations/runs.js";
+import { runView } from "../../../shared/operations/views.js";
+import { notFound } from "../../../shared/problem.js";
+import { runList } from "../../../shared/projections/runs.js";
+import { finishRun, startTurn } from "../../../shared/runs/turns.js";
+import { listPage } from "../paging.js";
+import { idOf } from "../references.js";
+import { type Caller, type Reply, type Route, route } from "../route.js";
+import { maySee, visibleRun } from "../visible-run.js";
+
+async function runReply(caller: Caller, runId: string): Promise<Reply<api.Run>> {
+  return { runId, body: await runView(caller.workspace, await visibleRun(caller, runId)) };
+}
+
+export const runRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/runs",
+    name: "startRun",
+    summary: "Start a run, or find the one with this externalId",
+    scopes: ["RUNS:WRITE"],
+    body: api.StartRun,
+    statuses: [201, 200],
+    answer: api.Run,
+    async handle(request) {
+      const { workspace, author, key, body } = request;
+      const agent = required(workspace.catalog.agents, "agent", body.agentId);
+      if (!maySee(key, agent.id)) throw notFound("agent", body.agentId);
+      const { runId, created } = await openRun(workspace, author, agent, body);
+      return { ...(await runReply(request, runId)), status: created ? 201 : 200 };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs",
+    name: "listRuns",
+    summary: "List runs, newest first",
+    scopes: ["RUNS:WRITE", "AUDIT:READ"],
+    query: api.RunQuery,
+    statuses: [200],
+    answer: pageOf(api.RunSummary),
+    async handle({ workspace, key, query }) {
+      const list = runList(idOf(workspace.catalog.agents, query.agentId) ?? key.agentId ?? undefined);
+      const keep = ({ agentId, status }: api.RunSummary): boolean =>
+        maySee(key, agentId) && (query.status ?? status) === status;
+      return { body: await listPage(workspace, list, query, keep) };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/runs/{runId}",
+    name: "getRun",
+    summary: "Read a run, with this turn's tools",
+    scopes: ["RUNS:WRITE", "AUDIT:READ"],
+    statuses: [200],
+    answer: api.Run,
+    handle: (request) => runReply(request, request.params.runId),
+  }),
+  route({
+    method: "POST",
+    path: "/v1/runs/{runId}/turns",
+    name: "startTurn",
+    summary: "Start the next turn",
+    scopes: ["RUNS:WRITE"],
+    body: api.StartTurn,
+    statuses: [200],
+    answer: api.Run,
+    async handle(request) {
+      const { run } = await visibleRun(request, request.params.runId);
+      await request.workspace.changeRun(request.author, run.id, (scene) => startTurn(scene, request.body));
+      return runReply(request, run.id);
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/v1/runs/{runId}/finish",
+    name: "finishRun",
+    summary: "Finish a run, cancelling what is pending",
+    scopes: ["RUNS:WRITE"],
+    statuses: [200],
+    answer: api.Run,
+    async handle(request) {
+      const { run } = await visibleRun(request, request.params.runId);
+      await request.workspace.changeRun(request.author, run.id, (scene) => finishRun(scene.run));
+      return runReply(request, run.id);
+    },
+  }),
+];

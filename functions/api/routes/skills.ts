@@ -1,0 +1,161 @@
+import * as z from "zod";
+import { createSkill, importSkill, unresolvedWarnings } from "../../../shared/catalog/skills.js";
+import { required, type Skill } from "../../../shared/catalog/state.js";
+import { byName } from "../../../shared/catalog/table.js";
+import { deleteSkill, switchSkill } from "../../../shared/catalog/withdrawal.js";
+import { pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/skills.js";
+import { readManifest } from "../../../shared/manifest/manifest.js";
+import { prepareDraft, saveDraft } from "../../../shared/operations/versions.js";
+import { newId } from "../../../shared/store/ids.js";
+import { bundleIn, rawBundles } from "../bundles.js";
+import { tablePage } from "../paging.js";
+import { refuseStale } from "../preconditions.js";
+import { madeId } from "../references.js";
+import { type Route, route } from "../route.js";
+import { skillReply, skillView } from "../views/skills.js";
+
+function matching({ status, kind, search = "" }: z.infer<typeof api.SkillQuery>): (skill: Skill) => boolean {
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (skill) => {
+    if (status !== undefined && (skill.published !== null) !== (status === "published")) return false;
+    if (kind !== undefined && skill.kind !== kind) return false;
+    const text = words.length > 0 ? `${skill.slug} ${skill.newest.description}`.toLowerCase() : "";
+    return words.every((word) => text.includes(word));
+  };
+}
+
+export const skillRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/skills",
+    name: "createSkill",
+    summary: "Author a skill",
+    scopes: ["SKILLS:WRITE"],
+    body: api.SaveSkill,
+    rawBodies: rawBundles(["publish"]),
+    statuses: [201],
+    answer: api.SkillDetail,
+    async handle({ workspace, author, body }) {
+      const draft = prepareDraft(await bundleIn(workspace, body, "authored"));
+      const command = { ...draft, skillId: newId("skill"), publish: body.publish ?? false };
+      const outcome = await saveDraft(workspace, author, draft, (catalog) => createSkill(catalog, command));
+      return skillReply(workspace, required(workspace.catalog.skills, "skill", madeId(outcome, "skillId")));
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/v1/skills/import",
+    name: "importSkill",
+    summary: "Import a skill, mending its name if need be",
+    scopes: ["SKILLS:WRITE"],
+    body: api.ImportSkill,
+    rawBodies: rawBundles(["publish", "update", "folder"]),
+    statuses: [201, 200],
+    answer: api.ImportedSkill,
+    async handle({ workspace, author, body }) {
+      const draft = prepareDraft(await bundleIn(workspace, body, "imported"));
+      const command = {
+        ...draft,
+        skillId: newId("skill"),
+        publish: body.publish ?? false,
+        update: body.update ?? false,
+      };
+      const { events } = await saveDraft(workspace, author, draft, (catalog) => importSkill(catalog, command));
+      const type = events[0]?.type;
+      const outcome = type === "skill_created" ? "created" : type === "skill_version_added" ? "updated" : "unchanged";
+      const reply = await skillReply(workspace, required(workspace.catalog.skills, "skill", draft.slug));
+      return {
+        headers: reply.headers,
+        status: outcome === "created" ? 201 : 200,
+        body: { ...reply.body, outcome } as const,
+      };
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/v1/skills/validate",
+    name: "validateSkill",
+    summary: "Check a manifest without saving it",
+    scopes: ["SKILLS:READ", "SKILLS:WRITE"],
+    body: api.ValidateSkill,
+    statuses: [200],
+    answer: api.ValidSkill,
+    async handle({ workspace, body: { markdown, origin = "authored", folder } }) {
+      const { slug, description, body, trustLevel, capabilities, warnings } = readManifest(markdown, {
+        origin,
+        folder,
+      });
+      const unresolved = unresolvedWarnings(workspace.catalog, { ...capabilities, inlineTools: [] });
+      return { body: { slug, description, body, trustLevel, capabilities, warnings: [...warnings, ...unresolved] } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills",
+    name: "listSkills",
+    summary: "List skills, oldest first",
+    scopes: ["SKILLS:READ"],
+    query: api.SkillQuery,
+    statuses: [200],
+    answer: pageOf(api.Skill),
+    async handle({ workspace: { catalog }, query }) {
+      const keep = matching(query);
+      if (query.slug === undefined) return { body: await tablePage(catalog.skills, query, keep, skillView) };
+      const skill = byName(catalog.skills, query.slug);
+      return { body: { data: skill && keep(skill) ? [skillView(skill)] : [], nextCursor: null } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/{skillId}",
+    name: "getSkill",
+    summary: "Read a skill, with its newest version's text",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: api.SkillDetail,
+    async handle({ workspace, params }) {
+      return skillReply(workspace, required(workspace.catalog.skills, "skill", params.skillId));
+    },
+  }),
+  route({
+    method: "PATCH",
+    path: "/v1/skills/{skillId}",
+    name: "switchSkill",
+    summary: "Switch a skill off or on",
+    scopes: ["SKILLS:WRITE"],
+    body: z.strictObject({ enabled: z.boolean() }),
+    statuses: [200],
+    answer: api.SkillDetail,
+    async handle(request) {
+      const { workspace, author, params, body } = request;
+      await workspace.changeCatalog(author, (catalog) => {
+        const skill = required(catalog.skills, "skill", params.skillId);
+        refuseStale(request, skill.newest.version);
+        return switchSkill(catalog, skill, body.enabled);
+      });
+      return skillReply(workspace, required(workspace.catalog.skills, "skill", params.skillId));
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/skills/{skillId}",
+    name: "deleteSkill",
+    summary: "Delete a skill; with force, unbind it first",
+    scopes: ["SKILLS:WRITE"],
+    query: z.object({ force: z.stringbool().default(false) }),
+    statuses: [204],
+    async handle(request) {
+      const { workspace, author, params, query } = request;
+      const { id } = required(workspace.catalog.skills, "skill", params.skillId);
+      do {
+        await workspace.changeCatalog(author, (catalog) => {
+          const skill = required(catalog.skills, "skill", id);
+          refuseStale(request, skill.newest.version);
+          return deleteSkill(catalog, skill, query.force);
+        });
+      } while (workspace.catalog.skills.byId.has(id));
+      return {};
+    },
+  }),
+];

@@ -1,0 +1,87 @@
+import { createStandingApproval, deleteStandingApproval, inForce } from "../../../shared/catalog/standing-approvals.js";
+import { required, type StandingApproval } from "../../../shared/catalog/state.js";
+import { pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/review.js";
+import { BindingQuery } from "../../../shared/contract/skills.js";
+import { readVersion } from "../../../shared/operations/versions.js";
+import { newId } from "../../../shared/store/ids.js";
+import { tablePage } from "../paging.js";
+import { idOf, madeId } from "../references.js";
+import { type Route, route } from "../route.js";
+
+export function standingView(standing: StandingApproval): api.StandingApproval {
+  return { ...standing, capabilities: standing.capabilities.map(({ name, kind, digest }) => ({ name, kind, digest })) };
+}
+
+export const standingApprovalRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/standing-approvals",
+    name: "createStandingApproval",
+    summary: "Let an agent load one version, with its present capabilities, without a pause",
+    scopes: ["REVIEW:WRITE"],
+    body: api.CreateStandingApproval,
+    statuses: [201],
+    answer: api.StandingApproval,
+    async handle({ workspace, author, body }) {
+      const found = required(workspace.catalog.skills, "skill", body.skillId);
+      const version = await readVersion(workspace, found, body.version);
+      const outcome = await workspace.changeCatalog(author, (catalog, now) => {
+        const [agent, skill] = [
+          required(catalog.agents, "agent", body.agentId),
+          required(catalog.skills, "skill", found.id),
+        ];
+        return createStandingApproval(
+          catalog,
+          { id: newId("standing"), agent, skill, version, expiresAt: body.expiresAt },
+          now,
+        );
+      });
+      const id = madeId(outcome, "standingApprovalId");
+      return { body: standingView(required(workspace.catalog.standingApprovals, "standing approval", id)) };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/standing-approvals",
+    name: "listStandingApprovals",
+    summary: "List the standing approvals in force, oldest first",
+    scopes: ["REVIEW:WRITE"],
+    query: BindingQuery,
+    statuses: [200],
+    answer: pageOf(api.StandingApproval),
+    async handle({ workspace, query }) {
+      const { agents, skills, standingApprovals } = workspace.catalog;
+      const [agentId, skillId, now] = [idOf(agents, query.agentId), idOf(skills, query.skillId), workspace.now()];
+      const keep = (one: StandingApproval): boolean =>
+        (agentId ?? one.agentId) === one.agentId && (skillId ?? one.skillId) === one.skillId && inForce(one, now);
+      return { body: await tablePage(standingApprovals, query, keep, standingView) };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/standing-approvals/{id}",
+    name: "getStandingApproval",
+    summary: "Read a standing approval",
+    scopes: ["REVIEW:WRITE"],
+    statuses: [200],
+    answer: api.StandingApproval,
+    async handle({ workspace, params }) {
+      return { body: standingView(required(workspace.catalog.standingApprovals, "standing approval", params.id)) };
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/v1/standing-approvals/{id}",
+    name: "deleteStandingApproval",
+    summary: "Withdraw a standing approval, and the grants made under it",
+    scopes: ["REVIEW:WRITE"],
+    statuses: [204],
+    async handle({ workspace, author, params }) {
+      await workspace.changeCatalog(author, ({ standingApprovals }) =>
+        deleteStandingApproval(required(standingApprovals, "standing approval", params.id)),
+      );
+      return {};
+    },
+  }),
+];

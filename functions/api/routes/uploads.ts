@@ -1,0 +1,35 @@
+import { RequestUploads, Uploads } from "../../../shared/contract/skills.js";
+import { LIMITS } from "../../../shared/limits.js";
+import { checkFileCount } from "../../../shared/manifest/files.js";
+import { overLimit } from "../../../shared/problem.js";
+import { blobKey } from "../../../shared/store/layout.js";
+import { type Route, route } from "../route.js";
+
+export const uploadRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/uploads",
+    name: "requestUploads",
+    summary: "Get a URL for each file that is not stored yet",
+    scopes: ["SKILLS:WRITE"],
+    body: RequestUploads,
+    statuses: [200],
+    answer: Uploads,
+    answersAfresh: true,
+    async handle({ workspace, origin, body }) {
+      checkFileCount(body.files.length);
+      const files = [...new Map(body.files.map((file) => [file.digest, file])).values()];
+      if (files.reduce((bytes, { size }) => bytes + size, 0) > LIMITS.bytesPerSkill) {
+        throw overLimit("A skill's files come to at most 30 MiB. Remove the largest.");
+      }
+      const { blobs } = workspace.platform;
+      const uploads = files.map(async (file) => {
+        const key = blobKey(workspace.id, file.digest);
+        return (await blobs.size(key)) === undefined
+          ? [{ digest: file.digest, ...(await blobs.presign(key, file, origin)) }]
+          : [];
+      });
+      return { body: { uploads: (await Promise.all(uploads)).flat() } };
+    },
+  }),
+];

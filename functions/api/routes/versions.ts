@@ -1,0 +1,131 @@
+import * as z from "zod";
+import { addVersion, publishSkill, versionOf } from "../../../shared/catalog/skills.js";
+import { required, type Skill } from "../../../shared/catalog/state.js";
+import { PageQuery, pageOf } from "../../../shared/contract/common.js";
+import * as api from "../../../shared/contract/skills.js";
+import {
+  contentOf,
+  type Detail,
+  filesOf,
+  type PastVersion,
+  prepareDraft,
+  readVersion,
+  saveDraft,
+} from "../../../shared/operations/versions.js";
+import { conflict, notFound } from "../../../shared/problem.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { bundleIn, rawBundles } from "../bundles.js";
+import { blobReply } from "../files.js";
+import { encodeCursor, placeOf } from "../paging.js";
+import { refuseStale } from "../preconditions.js";
+import { type Route, route } from "../route.js";
+import { skillReply, versionView } from "../views/skills.js";
+
+async function named(
+  workspace: Workspace,
+  params: { skillId: string; version: string },
+): Promise<[Skill, PastVersion]> {
+  const skill = required(workspace.catalog.skills, "skill", params.skillId);
+  if (!/^\d{1,9}$/.test(params.version)) throw notFound("version", params.version);
+  return [skill, await readVersion(workspace, skill, Number(params.version))];
+}
+
+export const versionRoutes: Route[] = [
+  route({
+    method: "PUT",
+    path: "/v1/skills/{skillId}",
+    name: "addVersion",
+    summary: "Add a version; without files, it keeps those of the newest",
+    scopes: ["SKILLS:WRITE"],
+    body: api.SaveSkill,
+    rawBodies: rawBundles(["publish"]),
+    statuses: [200],
+    answer: api.SkillDetail,
+    async handle(request) {
+      const { workspace, author, params, body } = request;
+      const { id, newest: base } = required(workspace.catalog.skills, "skill", params.skillId);
+      const bundle = await bundleIn(workspace, body, "authored");
+      const draft = prepareDraft(body.files ? bundle : { ...bundle, files: await filesOf(workspace, base) });
+      await saveDraft(workspace, author, draft, (catalog) => {
+        const skill = required(catalog.skills, "skill", id);
+        refuseStale(request, skill.newest.version);
+        if (!body.files && skill.newest !== base && skill.newest.fileCount + base.fileCount > 0) {
+          throw conflict(
+            "skill_changed",
+            "Another version was added meanwhile, whose files may differ. Send this again.",
+          );
+        }
+        return addVersion(catalog, skill, draft, body.publish ?? false);
+      });
+      return skillReply(workspace, required(workspace.catalog.skills, "skill", id));
+    },
+  }),
+  route({
+    method: "POST",
+    path: "/v1/skills/{skillId}/publish",
+    name: "publishSkill",
+    summary: "Publish the newest version, or roll back to an older one",
+    scopes: ["SKILLS:WRITE"],
+    body: z.strictObject({ version: api.VersionNumber.nullish() }),
+    statuses: [200],
+    answer: api.SkillDetail,
+    async handle(request) {
+      const { workspace, author, params, body } = request;
+      const found = required(workspace.catalog.skills, "skill", params.skillId);
+      const chosen = body.version == null ? undefined : versionOf(await readVersion(workspace, found, body.version));
+      await workspace.changeCatalog(author, (catalog) => {
+        const skill = required(catalog.skills, "skill", found.id);
+        refuseStale(request, skill.newest.version);
+        return publishSkill(skill, chosen ?? skill.newest);
+      });
+      return skillReply(workspace, found);
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/{skillId}/versions",
+    name: "listVersions",
+    summary: "List a skill's versions, oldest first",
+    scopes: ["SKILLS:READ"],
+    query: PageQuery,
+    statuses: [200],
+    answer: pageOf(api.SkillVersion),
+    async handle({ workspace, params, query }) {
+      const skill = required(workspace.catalog.skills, "skill", params.skillId);
+      const from = placeOf(query);
+      const numbers = skill.addedIn.slice(from, from + query.limit).map((_, index) => from + index + 1);
+      const versions = await Promise.all(numbers.map((number) => readVersion(workspace, skill, number)));
+      const next = from + query.limit < skill.addedIn.length ? from + query.limit : null;
+      return { body: { data: versions.map((version) => versionView(skill, version)), nextCursor: encodeCursor(next) } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/{skillId}/versions/{version}",
+    name: "getVersion",
+    summary: "Read one version",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: api.SkillVersionDetail,
+    async handle({ workspace, params }) {
+      const [skill, version] = await named(workspace, params);
+      return { body: { ...versionView(skill, version), ...(await contentOf(workspace, version)) } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/skills/{skillId}/versions/{version}/files/{proxy+}",
+    name: "getVersionFile",
+    summary: "Download one file of a version",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: "bytes",
+    async handle({ workspace, params }) {
+      const [, version] = await named(workspace, params);
+      const { files } = await workspace.json<Detail>(version.detailDigest);
+      const file = files.find(({ path }) => path === params.proxy.normalize());
+      if (!file) throw notFound("file", params.proxy);
+      return blobReply(workspace, file.digest);
+    },
+  }),
+];

@@ -1,0 +1,51 @@
+import { changeSettings } from "../../../shared/catalog/workspace.js";
+import { CreateWorkspace, NewWorkspace, Scope, Settings, UpdateSettings } from "../../../shared/contract/access.js";
+import { derivedId } from "../../../shared/digest.js";
+import { foundWorkspace } from "../../../shared/operations/workspaces.js";
+import { newId } from "../../../shared/store/ids.js";
+import { type Route, route } from "../route.js";
+
+export const workspaceRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/workspaces",
+    name: "createWorkspace",
+    summary: "Make a workspace and its first key",
+    scopes: ["OPERATOR"],
+    body: CreateWorkspace,
+    statuses: [201],
+    answer: NewWorkspace,
+    async handle({ workspace, author, body: { name } }) {
+      const id = author.request ? derivedId("ws", author.request.id) : newId("ws");
+      const scopes = Scope.options.filter((scope) => scope !== "OPERATOR");
+      const token = await foundWorkspace(workspace.platform, author, { id, name, scopes });
+      return { body: { id, name }, shownOnce: token && { key: token.secret } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/settings",
+    name: "getSettings",
+    summary: "Read the workspace's settings",
+    scopes: ["ADMIN"],
+    statuses: [200],
+    answer: Settings,
+    async handle({ workspace }) {
+      return { body: workspace.catalog.settings };
+    },
+  }),
+  route({
+    method: "PATCH",
+    path: "/v1/settings",
+    name: "updateSettings",
+    summary: "Change the settings that are given",
+    scopes: ["ADMIN"],
+    body: UpdateSettings,
+    statuses: [200],
+    answer: Settings,
+    async handle({ workspace, author, body }) {
+      await workspace.changeCatalog(author, (catalog) => changeSettings(catalog, body));
+      return { body: workspace.catalog.settings };
+    },
+  }),
+];

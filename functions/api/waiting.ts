@@ -1,0 +1,28 @@
+import { LIMITS } from "../../shared/limits.js";
+import { reauthenticate } from "./authentication.js";
+import type { Caller } from "./route.js";
+
+/** A deadline passes, and the catalog changes, with no write to the partition that is watched. */
+const LOOK_AGAIN_MS = 500;
+
+interface Waiting<T> {
+  seconds: number;
+  /** The partition whose next write may end the wait. */
+  partition: string;
+  runId?: string;
+  read(): Promise<T>;
+  isReady(value: T): boolean;
+}
+
+/** A long poll. It answers what it last read, ready or not, when the time is up or the host is stopping. */
+export async function waitFor<T>(caller: Caller, { seconds, partition, runId, read, isReady }: Waiting<T>): Promise<T> {
+  const { items, stopping } = caller.workspace.platform;
+  const deadline = performance.now() + Math.min(seconds, LIMITS.waitSeconds) * 1000;
+  for (;;) {
+    const value = await read();
+    const left = deadline - performance.now();
+    if (isReady(value) || left <= 0 || stopping?.aborted) return value;
+    await items.watch(partition, Math.min(left, LOOK_AGAIN_MS));
+    await reauthenticate(caller, runId);
+  }
+}

@@ -1,0 +1,57 @@
+import { sha256Hex } from "../../shared/digest.js";
+import { advanceRun, settleRun } from "../../shared/operations/advance.js";
+import type { PausedApproval, Platform } from "../../shared/platform/ports.js";
+import { runIdOf } from "../../shared/runs/pause.js";
+import type { Scene } from "../../shared/runs/state.js";
+import { partitionOf } from "../../shared/store/layout.js";
+import { scan } from "../../shared/store/scan.js";
+import { Workspace } from "../../shared/store/workspace.js";
+
+// Every step reads only the log, and can run twice with one effect.
+
+const TOKEN_GRACE_MS = 24 * 60 * 60 * 1000;
+
+export interface Standing {
+  pending: boolean;
+  /** Until the deadline, at least 1: how long the workflow is to wait next. */
+  secondsLeft: number;
+}
+
+/** Stores the token and only then reads the approval, so a decision that came first is not lost. */
+export async function park(platform: Platform, approval: PausedApproval, token: string): Promise<void> {
+  const expiresAt = Date.parse(approval.expiresAt) + TOKEN_GRACE_MS;
+  await platform.items.putIfAbsent({ partition: tokensOf(approval), sort: sha256Hex(token), value: token, expiresAt });
+  if (!(await isPending(platform, approval, settleRun))) await resume(platform, approval);
+}
+
+/** A retried Park has a new token and only the last one works, so all are signalled. */
+export async function resume({ items, pause }: Platform, approval: PausedApproval): Promise<void> {
+  for await (const item of scan(items, tokensOf(approval))) {
+    await pause.signal(item.value);
+    await items.delete(item);
+  }
+}
+
+/** A signal and the deadline both lead here. */
+export async function settle(platform: Platform, approval: PausedApproval): Promise<Standing> {
+  const pending = await isPending(platform, approval, advanceRun);
+  return { pending, secondsLeft: secondsLeft(platform, approval) };
+}
+
+export function secondsLeft(platform: Platform, { expiresAt }: PausedApproval): number {
+  return Math.max(1, Math.ceil((Date.parse(expiresAt) - platform.now()) / 1000));
+}
+
+async function isPending(
+  platform: Platform,
+  { workspaceId, approvalId }: PausedApproval,
+  bringUpToDate: (workspace: Workspace, runId: string) => Promise<Scene>,
+): Promise<boolean> {
+  const runId = runIdOf(approvalId) as string;
+  const { run } = await bringUpToDate(await Workspace.open(platform, workspaceId, runId), runId);
+  return run.approvals.get(approvalId)?.status === "pending";
+}
+
+function tokensOf({ workspaceId, approvalId }: PausedApproval): string {
+  return partitionOf(workspaceId, "tokens", approvalId);
+}

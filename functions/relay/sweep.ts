@@ -1,0 +1,59 @@
+import { log } from "../../shared/log.js";
+import { advanceRun } from "../../shared/operations/advance.js";
+import type { ItemKey, Platform } from "../../shared/platform/ports.js";
+import { DUE_LIST, type DueRow } from "../../shared/projections/due.js";
+import { listPartition } from "../../shared/projections/projection.js";
+import { streamOf, WORKSPACES } from "../../shared/store/layout.js";
+import { scan } from "../../shared/store/scan.js";
+import { Workspace } from "../../shared/store/workspace.js";
+import { relayWorkspace } from "./workspace.js";
+
+const SWEPT: ItemKey = { partition: "sweep", sort: "until" };
+
+export interface Sweep {
+  /** Milliseconds: every commit before this is in its ledger. */
+  sweptUntil: number;
+}
+
+/**
+ * Finishes what was missed: commits that woke no relay, consumers that stopped, runs past a deadline.
+ * `overlapMs` is how long a commit may take to show in the index of recent ones, clock differences included.
+ */
+export function createSweepHandler(platform: Platform, overlapMs: number): () => Promise<Sweep> {
+  const { items } = platform;
+  return async () => {
+    const now = platform.now();
+    const since = (await items.get(SWEPT))?.rank ?? 0;
+    const woken = new Map<string, string[]>();
+    for (const partition of await items.recent(since, now + overlapMs)) {
+      const { workspaceId, stream } = streamOf(partition);
+      const streams = woken.get(workspaceId) ?? [];
+      woken.set(workspaceId, streams);
+      streams.push(stream);
+    }
+
+    const failures: unknown[] = [];
+    for await (const { sort: workspaceId } of scan(items, WORKSPACES)) {
+      // One workspace's fault must not hold up the others.
+      await sweepWorkspace(platform, workspaceId, woken.get(workspaceId) ?? []).catch((error: unknown) => {
+        log.error("The sweep failed for a workspace", { workspaceId, error });
+        failures.push(error);
+      });
+    }
+    if (failures.length > 0) throw new AggregateError(failures, "The sweep did not finish");
+
+    const sweptUntil = now - overlapMs;
+    await items.putIfHigher({ ...SWEPT, value: "", rank: sweptUntil });
+    return { sweptUntil };
+  };
+}
+
+async function sweepWorkspace(platform: Platform, workspaceId: string, streams: string[]): Promise<void> {
+  await relayWorkspace(platform, workspaceId, streams);
+  const before = new Date(platform.now()).toISOString();
+  for await (const row of scan(platform.items, listPartition(workspaceId, DUE_LIST), { before })) {
+    const { runId } = JSON.parse(row.value) as DueRow;
+    await advanceRun(await Workspace.open(platform, workspaceId, runId), runId);
+    await platform.items.delete(row);
+  }
+}

@@ -1,0 +1,57 @@
+import { createApprovalHandler } from "../functions/approval/handler.js";
+import { APPROVAL_TRIGGERS } from "../functions/approval/reactions.js";
+import { createRelayHandler } from "../functions/relay/handler.js";
+import { createSweepHandler } from "../functions/relay/sweep.js";
+import type { EmbeddedPlatform } from "../shared/platform/embedded/platform.js";
+import { Chore } from "./chore.js";
+
+/** Long enough for a batch to gather commits, and too short for a person to notice. */
+const RELAY_DELAY_MS = 10;
+const TIMERS_EVERY_MS = 250;
+const SWEEP_EVERY_MS = 5000;
+/** A commit is stamped just before its write, so only a slow fsync lies between the two. */
+const SWEEP_OVERLAP_MS = 5000;
+
+export interface Background {
+  stop(): Promise<void>;
+}
+
+/** Does for the handlers what DynamoDB Streams, EventBridge rules, Step Functions and the schedule do on AWS. */
+export function startBackground(platform: EmbeddedPlatform): Background {
+  const approval = createApprovalHandler(platform);
+  platform.bus.subscribe(APPROVAL_TRIGGERS, (detail) => approval({ detail }));
+  platform.pause.steps = {
+    park: (paused, token) => approval({ step: "park", approval: paused, token }),
+    settle: (paused) => approval({ step: "settle", approval: paused }),
+  };
+
+  const sweep = createSweepHandler(platform, SWEEP_OVERLAP_MS);
+  const sweepAndExpire = async (): Promise<void> => platform.items.expire(platform.now(), (await sweep()).sweptUntil);
+  const chores = [
+    relayChore(platform),
+    new Chore("The approval timer", () => platform.pause.fireDue(platform.now()), TIMERS_EVERY_MS),
+    new Chore("The sweep", sweepAndExpire, SWEEP_EVERY_MS),
+  ];
+  for (const chore of chores) chore.request();
+  return {
+    async stop(): Promise<void> {
+      await Promise.all(chores.map((chore) => chore.stop()));
+    },
+  };
+}
+
+/** A wake-up that is lost here, to a failure or a crash, is made good by the sweep. */
+function relayChore(platform: EmbeddedPlatform): Chore {
+  const relay = createRelayHandler(platform);
+  const woken = new Set<string>();
+  const chore = new Chore("The relay", () => {
+    const Records = [...woken].map((partition) => ({ dynamodb: { Keys: { pk: { S: partition } } } }));
+    woken.clear();
+    return relay({ Records });
+  });
+  platform.items.onCommit = (partition) => {
+    woken.add(partition);
+    chore.request(RELAY_DELAY_MS);
+  };
+  return chore;
+}

@@ -1,0 +1,82 @@
+import { isUtf8 } from "node:buffer";
+import { randomUUID } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { APIGatewayProxyEventV2, Context } from "aws-lambda";
+import type { ApiHandler } from "../functions/api/handler.js";
+import { bodyTooLarge } from "../functions/api/input.js";
+import type { Response } from "../functions/api/responses.js";
+import { LIMITS } from "../shared/limits.js";
+import type { Problem } from "../shared/problem.js";
+
+/** Hands a request to the handler as API Gateway's HTTP API does. */
+export async function invoke(handler: ApiHandler, request: IncomingMessage): Promise<Response> {
+  const event = eventOf(request, await readBody(request, LIMITS.requestBytes, bodyTooLarge));
+  return handler(event, { awsRequestId: event.requestContext.requestId, functionName: "api" } as Context);
+}
+
+export function send(response: ServerResponse, { statusCode = 200, headers, body, isBase64Encoded }: Response): void {
+  response.statusCode = statusCode;
+  for (const [name, value] of Object.entries(headers ?? {})) response.setHeader(name, String(value));
+  response.end(isBase64Encoded ? Buffer.from(body ?? "", "base64") : body);
+}
+
+/** Refuses as soon as the length is known to be over. The rest is let through unkept, so that the refusal is read. */
+export function readBody(request: IncomingMessage, limit: number, tooLarge: () => Problem): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    if (Number(request.headers["content-length"]) > limit) return reject(tooLarge());
+    const chunks: Buffer[] = [];
+    let size = 0;
+    request.on("data", (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= limit) chunks.push(chunk);
+      else if (size - chunk.length <= limit) reject(tooLarge());
+    });
+    request.on("end", () => resolve(Buffer.concat(chunks)));
+    request.on("error", reject);
+  });
+}
+
+function eventOf(
+  { url = "/", method = "GET", headers, socket }: IncomingMessage,
+  body: Buffer,
+): APIGatewayProxyEventV2 {
+  const mark = url.indexOf("?");
+  const [rawPath, rawQueryString] = mark < 0 ? [url, ""] : [url.slice(0, mark), url.slice(mark + 1)];
+  const isBase64Encoded = !isUtf8(body);
+  return {
+    version: "2.0",
+    routeKey: "$default",
+    rawPath,
+    rawQueryString,
+    headers: headers as Record<string, string>,
+    queryStringParameters: mark < 0 ? undefined : queryOf(rawQueryString),
+    requestContext: {
+      accountId: "local",
+      apiId: "local",
+      domainName: headers.host ?? "",
+      domainPrefix: "",
+      http: {
+        method,
+        path: rawPath,
+        protocol: "HTTP/1.1",
+        sourceIp: socket.remoteAddress ?? "",
+        userAgent: headers["user-agent"] ?? "",
+      },
+      requestId: randomUUID(),
+      routeKey: "$default",
+      stage: "$default",
+      time: "",
+      timeEpoch: Date.now(),
+    },
+    body: body.toString(isBase64Encoded ? "base64" : "utf8"),
+    isBase64Encoded,
+  };
+}
+
+/** The gateway joins a repeated parameter's values with commas. */
+function queryOf(raw: string): Record<string, string> {
+  const joined = new Map<string, string>();
+  for (const [name, value] of new URLSearchParams(raw))
+    joined.set(name, joined.has(name) ? `${joined.get(name)},${value}` : value);
+  return Object.fromEntries(joined);
+}

@@ -1,0 +1,81 @@
+import { rmSync } from "node:fs";
+import type { IncomingMessage } from "node:http";
+import { join } from "node:path";
+import { createApiHandler } from "../functions/api/handler.js";
+import type { Response } from "../functions/api/responses.js";
+import { type SqliteBlobs, UPLOAD_PATH } from "../shared/platform/embedded/blobs.js";
+import { writePrivateFile } from "../shared/platform/embedded/folder.js";
+import { type EmbeddedPlatform, openEmbeddedPlatform } from "../shared/platform/embedded/platform.js";
+import { overLimit } from "../shared/problem.js";
+import { type AdminKey, ensureAdminKey } from "./admin-key.js";
+import { startBackground } from "./background.js";
+import { invoke, readBody } from "./gateway.js";
+import { listen } from "./server.js";
+
+export interface HostOptions {
+  dataDir: string;
+  /** 0 picks a free one. */
+  port: number;
+  host: string;
+  allowedHosts?: string[];
+  publicUrl?: string;
+  now?: () => number;
+}
+
+export interface Host extends AdminKey {
+  url: string;
+  platform: EmbeddedPlatform;
+  /** Answers the requests under way, then closes the store. */
+  close(): Promise<void>;
+}
+
+/** The Lambda handlers in one process, on SQLite. */
+export async function startHost({
+  dataDir,
+  port,
+  host,
+  allowedHosts = [],
+  publicUrl,
+  now,
+}: HostOptions): Promise<Host> {
+  const platform = openEmbeddedPlatform(dataDir, { allowedHosts, publicUrl: publicUrl?.replace(/\/+$/, "") }, now);
+  const stopping = new AbortController();
+  platform.stopping = stopping.signal;
+  const background = startBackground(platform);
+  const release = async (): Promise<void> => {
+    await background.stop();
+    platform.close();
+  };
+  try {
+    const admin = await ensureAdminKey(platform, dataDir);
+    const api = createApiHandler(platform);
+    const server = await listen(host, port, (request) =>
+      request.method === "PUT" && request.url?.startsWith(UPLOAD_PATH)
+        ? upload(platform.blobs, request)
+        : invoke(api, request),
+    );
+    // How the command finds this server from the folder alone.
+    const address = join(dataDir, "server.json");
+    writePrivateFile(address, `${JSON.stringify({ url: server.url, pid: process.pid })}\n`);
+    const close = async (): Promise<void> => {
+      stopping.abort();
+      await server.close();
+      rmSync(address, { force: true });
+      await release();
+    };
+    let closed: Promise<void> | undefined;
+    return { ...admin, url: server.url, platform, close: () => (closed ??= close()) };
+  } catch (error) {
+    await release();
+    throw error;
+  }
+}
+
+async function upload(blobs: SqliteBlobs, request: IncomingMessage): Promise<Response> {
+  const ticket = blobs.ticketOf(request.url as string);
+  await blobs.receive(
+    ticket,
+    await readBody(request, ticket.size, () => overLimit(`This URL takes ${ticket.size} bytes.`)),
+  );
+  return { statusCode: 200 };
+}

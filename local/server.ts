@@ -1,0 +1,49 @@
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { problemResponse, type Response } from "../functions/api/responses.js";
+import { send } from "./gateway.js";
+
+/** Longer than the minute for which proxies commonly keep a connection, so that they never reuse a closed one. */
+const KEEP_ALIVE_MS = 65_000;
+const DRAIN_MS = 30_000;
+
+export interface Listening {
+  url: string;
+  /** Stops taking requests, and ends once those under way are answered. */
+  close(): Promise<void>;
+}
+
+export async function listen(
+  host: string,
+  port: number,
+  answer: (request: IncomingMessage) => Promise<Response>,
+): Promise<Listening> {
+  const server: Server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    answer(request)
+      .catch((error: unknown) => (request.errored ? {} : problemResponse(error, randomUUID())))
+      .then((result) => {
+        if (!server.listening) response.setHeader("connection", "close");
+        send(response, result);
+      })
+      .catch(() => response.destroy());
+  });
+  await once(server.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
+    const mend = error.code === "EADDRINUSE" ? "it is in use. Choose another --port" : error.message;
+    throw new Error(`Cannot listen on ${host} port ${port}: ${mend}.`, { cause: error });
+  });
+  return {
+    url: urlOf(server.address() as AddressInfo),
+    async close(): Promise<void> {
+      const impatient = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+      await new Promise((resolve) => server.close(resolve));
+      clearTimeout(impatient);
+    },
+  };
+}
+
+function urlOf({ address, family, port }: AddressInfo): string {
+  if (address === "0.0.0.0" || address === "::") return `http://127.0.0.1:${port}`;
+  return `http://${family === "IPv6" ? `[${address}]` : address}:${port}`;
+}

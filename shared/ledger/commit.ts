@@ -1,0 +1,43 @@
+import type { Actor } from "../contract/common.js";
+import type { StreamEvent } from "../contract/events.js";
+
+export const CATALOG = "catalog";
+
+/** A request with an `Idempotency-Key`: `id` stands for the key and its caller, `fingerprint` for what was asked. */
+export interface RequestMark {
+  id: string;
+  fingerprint: string;
+}
+
+/** The events of one command. This is the stored form, as canonical JSON. */
+export interface Commit {
+  /** Random for each attempt, so that a write can tell its own lost reply from a twin request. */
+  commandId: string;
+  workspaceId: string;
+  stream: string;
+  streamVersion: number;
+  catalogVersion: number;
+  at: string;
+  actor: Actor;
+  request?: RequestMark;
+  events: { type: string; schemaVersion: number; data: object }[];
+}
+
+export function eventsOf(commit: Commit): StreamEvent[] {
+  const { commandId, workspaceId, stream, streamVersion, catalogVersion, at, actor } = commit;
+  return commit.events.map(
+    ({ type, schemaVersion, data }, index) =>
+      ({
+        id: `event_${commandId}_${index}`,
+        type,
+        schemaVersion,
+        workspaceId,
+        stream,
+        streamVersion,
+        catalogVersion,
+        at,
+        actor,
+        data,
+      }) as StreamEvent,
+  );
+}

@@ -1,0 +1,26 @@
+import type { LedgerEvent } from "../contract/events.js";
+
+export interface EventFilter {
+  types?: string[];
+  agentId?: string;
+  skillId?: string;
+  runId?: string;
+  /** ISO times in UTC, both inclusive. */
+  from?: string;
+  to?: string;
+}
+
+const ID_FIELDS = ["agentId", "skillId", "runId"] as const;
+
+export function matches(filter: EventFilter, event: LedgerEvent): boolean {
+  const data = event.data as Partial<Record<(typeof ID_FIELDS)[number], unknown>>;
+  if (filter.types && !filter.types.includes(event.type)) return false;
+  if (event.at < (filter.from ?? event.at) || event.at > (filter.to ?? event.at)) return false;
+  return ID_FIELDS.every((field) => filter[field] === undefined || data[field] === filter[field]);
+}
+
+/** False only where `matches` would be. It spares parsing most of what a narrow filter passes over. */
+export function mayMatch(filter: EventFilter, text: string): boolean {
+  if (filter.types && !filter.types.some((type) => text.includes(type))) return false;
+  return ID_FIELDS.every((field) => text.includes(filter[field] ?? ""));
+}

@@ -1,0 +1,40 @@
+import { hash } from "node:crypto";
+
+/**
+ * An RFC 9162 tree of `size` leaves, as the roots of its full subtrees, largest first, in base64.
+ * That is all that appending needs, and it has one hash for each 1 bit of the size.
+ */
+export interface Frontier {
+  size: number;
+  hashes: string[];
+}
+
+export const EMPTY_TREE: Frontier = { size: 0, hashes: [] };
+
+const NODE = Buffer.of(1);
+
+export function leafHash(text: string): Buffer {
+  return hash("sha256", `\0${text}`, "buffer");
+}
+
+export function nodeHash(left: Uint8Array, right: Uint8Array): Buffer {
+  return hash("sha256", Buffer.concat([NODE, left, right]), "buffer");
+}
+
+export function appendLeaves(frontier: Frontier, texts: string[]): Frontier {
+  const stack: Buffer[] = frontier.hashes.map((subtree) => Buffer.from(subtree, "base64"));
+  let size = frontier.size;
+  for (const text of texts) {
+    let node = leafHash(text);
+    for (let below = size; below % 2 === 1; below = (below - 1) / 2) node = nodeHash(stack.pop() as Buffer, node);
+    stack.push(node);
+    size++;
+  }
+  return { size, hashes: stack.map((subtree) => subtree.toString("base64")) };
+}
+
+export function rootHash({ hashes }: Frontier): Buffer {
+  if (hashes.length === 0) return hash("sha256", "", "buffer");
+  const subtrees: Buffer[] = hashes.map((subtree) => Buffer.from(subtree, "base64"));
+  return subtrees.reduceRight((right, left) => nodeHash(left, right));
+}

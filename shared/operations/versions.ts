@@ -1,0 +1,109 @@
+import type { CatalogData, CatalogEvent, VersionSummary } from "../catalog/events.js";
+import { type Draft, versionOf } from "../catalog/skills.js";
+import type { Catalog, Skill, Version } from "../catalog/state.js";
+import { storedTool } from "../catalog/tools.js";
+import type { Actor, Warning } from "../contract/common.js";
+import type { Content, SkillFile, Source } from "../contract/skills.js";
+import { canonical, digestOf } from "../digest.js";
+import { fileList } from "../manifest/files.js";
+import type { Manifest } from "../manifest/manifest.js";
+import { cut, notFound } from "../problem.js";
+import type { Outcome } from "../store/command.js";
+import type { Author, Workspace } from "../store/workspace.js";
+
+export const MANIFEST_PATH = "SKILL.md";
+
+/** Lists and events carry this much of a description; a read by id gives it whole. */
+const DESCRIPTION_IN_SUMMARY = 4096;
+
+/** The blob at a version's `detailDigest`: the manifest as it was read then, so that no later reader changes it. */
+export type Detail = Omit<Content, "markdown" | "body">;
+
+export interface Bundle {
+  markdown: string;
+  manifest: Manifest;
+  /** The files beside SKILL.md, with the bytes of those that are not stored yet. */
+  files: (SkillFile & { content?: Uint8Array })[];
+  source: Source;
+  warnings?: Warning[];
+}
+
+export interface PreparedDraft extends Draft {
+  /** To be stored before any commit that names them. */
+  blobs: (string | Uint8Array)[];
+}
+
+export function prepareDraft({ markdown, manifest, files, source, warnings = [] }: Bundle): PreparedDraft {
+  const { slug, description, body, frontmatter, capabilities, trustLevel } = manifest;
+  const own = { path: MANIFEST_PATH, digest: digestOf(markdown), executable: false, size: Buffer.byteLength(markdown) };
+  const all: SkillFile[] = [
+    own,
+    ...files.map(({ path, digest, executable, size }) => ({ path, digest, executable, size })),
+  ];
+  all.sort((a, b) => (a.path < b.path ? -1 : 1));
+  const list = fileList(all);
+  const detail = canonical({ description, frontmatter, capabilities, files: all } satisfies Detail);
+  const inline = capabilities.inlineTools.map(storedTool);
+  const summary: VersionSummary = {
+    digest: digestOf(list),
+    bodyDigest: digestOf(body),
+    detailDigest: digestOf(detail),
+    description: cut(description, DESCRIPTION_IN_SUMMARY),
+    trustLevel,
+    fileCount: files.length,
+    needs: { ...capabilities, inlineTools: inline.map((tool) => tool.summary) },
+    source,
+    warnings: [...manifest.warnings, ...warnings],
+  };
+  const contents = files.flatMap(({ content }) => (content ? [content] : []));
+  return { slug, summary, blobs: [markdown, body, list, detail, ...inline.map((tool) => tool.blob), ...contents] };
+}
+
+export async function storeDraft(workspace: Workspace, { blobs }: PreparedDraft): Promise<void> {
+  await Promise.all(blobs.map((blob) => workspace.putBlob(blob)));
+}
+
+/** Decides once before storing anything, so that a version that is refused or unchanged leaves no blobs behind. */
+export async function saveDraft(
+  workspace: Workspace,
+  author: Author,
+  draft: PreparedDraft,
+  decide: (catalog: Catalog) => CatalogEvent[],
+): Promise<Outcome<CatalogEvent>> {
+  if (!workspace.hasSeen(author.request) && decide(workspace.catalog).length === 0)
+    return { events: [], repeated: false };
+  await storeDraft(workspace, draft);
+  return workspace.changeCatalog(author, decide);
+}
+
+/** The files beside SKILL.md. */
+export async function filesOf(workspace: Workspace, version: { detailDigest: string }): Promise<SkillFile[]> {
+  return (await workspace.json<Detail>(version.detailDigest)).files.filter(({ path }) => path !== MANIFEST_PATH);
+}
+
+export async function markdownOf(workspace: Workspace, version: { detailDigest: string }): Promise<string> {
+  const { files } = await workspace.json<Detail>(version.detailDigest);
+  return workspace.text((files.find(({ path }) => path === MANIFEST_PATH) as SkillFile).digest);
+}
+
+export async function contentOf(workspace: Workspace, version: VersionSummary): Promise<Content> {
+  const [detail, body] = await Promise.all([
+    workspace.json<Detail>(version.detailDigest),
+    workspace.text(version.bodyDigest),
+  ]);
+  return { ...detail, body, markdown: await markdownOf(workspace, version) };
+}
+
+export interface PastVersion extends Version {
+  createdAt: string;
+  createdBy: Actor;
+}
+
+/** The catalog keeps no history in memory, only where in its stream each version is. */
+export async function readVersion(workspace: Workspace, skill: Skill, number: number): Promise<PastVersion> {
+  const addedIn = skill.addedIn[number - 1];
+  if (addedIn === undefined) throw notFound(`version ${number} of the skill`, skill.slug);
+  const { events, at, actor } = await workspace.catalogCommit(addedIn);
+  const added = events.find(({ type }) => type === "skill_created" || type === "skill_version_added");
+  return { ...versionOf(added?.data as CatalogData<"skill_version_added">), createdAt: at, createdBy: actor };
+}

@@ -1,0 +1,49 @@
+import { isUtf8 } from "node:buffer";
+import type { Call as CallView, Run as RunView } from "../contract/runs.js";
+import type { Call, Output, Run, Scene } from "../runs/state.js";
+import { listTargets } from "../runs/targets.js";
+import type { Workspace } from "../store/workspace.js";
+import { describeTarget } from "./definitions.js";
+import { filesOf } from "./versions.js";
+
+export async function runView(workspace: Workspace, scene: Scene): Promise<RunView> {
+  const { run } = scene;
+  const { id, agentId, turn, startedAt: createdAt, finishedAt } = run;
+  const [tools, deliveries, start] = await Promise.all([
+    Promise.all(listTargets(scene).map((target) => describeTarget(workspace, target))),
+    Promise.all(run.deliveries.map(({ callId }) => callView(workspace, run, run.calls.get(callId) as Call))),
+    workspace.payload(run, run.startPayload),
+  ]);
+  const { externalId = null, subject = null, context = null } = start ?? {};
+  const status = finishedAt === null ? "open" : "finished";
+  return { id, agentId, status, turn, externalId, subject, context, createdAt, finishedAt, tools, deliveries };
+}
+
+export async function callView(workspace: Workspace, run: Run, call: Call): Promise<CallView> {
+  const { callId, name, status, turn, code, approvalId, authority, output } = call;
+  const view: CallView = { callId, name, status, turn, code, approvalId, authorizedBy: authority?.authorizedBy };
+  if (output) return { ...view, ...(await outputView(workspace, run, output)) };
+  const approval = approvalId === undefined ? undefined : run.approvals.get(approvalId);
+  return approval?.kind === "load" ? { ...view, unavailable: approval.unavailable } : view;
+}
+
+async function outputView(workspace: Workspace, run: Run, output: Output): Promise<Partial<CallView>> {
+  switch (output.from) {
+    case "load": {
+      const { skill, activated, unavailable } = output;
+      const files = skill.fileCount > 0 ? (await filesOf(workspace, skill)).map(({ path }) => path) : undefined;
+      return { output: await workspace.text(skill.bodyDigest), activated, unavailable, files };
+    }
+    case "file": {
+      const bytes = Buffer.from((await workspace.bytes(output.digest)) as Uint8Array);
+      if (isUtf8(bytes)) return { output: bytes.toString() };
+      return { output: { path: output.path, encoding: "base64", content: bytes.toString("base64") } };
+    }
+    case "proposal":
+      return { output: { proposalId: output.proposalId, outcome: output.outcome } };
+    case "payload": {
+      const payload = await workspace.payload(run, output.place);
+      return payload ? { output: payload.output } : { erased: true };
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import { createHmac, timingSafeEqual } from "node:crypto";
+import { digestOf } from "../../digest.js";
+import { Problem } from "../../problem.js";
+import type { Blobs, Upload } from "../ports.js";
+import type { Database, Statement } from "./database.js";
+
+/** The host answers a PUT below this path itself, as S3 does on AWS. */
+export const UPLOAD_PATH = "/uploads/";
+
+const UPLOAD_MS = 15 * 60 * 1000;
+const KEYS_A_PAGE = 500;
+
+export interface Ticket {
+  key: string;
+  digest: string;
+  size: number;
+  expiresAt: number;
+}
+
+export class SqliteBlobs implements Blobs {
+  readonly #sql: Record<"put" | "get" | "size" | "delete" | "list", Statement>;
+
+  constructor(
+    private readonly db: Database,
+    private readonly signingKey: Uint8Array,
+    private readonly now: () => number,
+  ) {
+    this.#sql = {
+      // The driver binds an empty buffer as null.
+      put: db.prepare("INSERT INTO blobs VALUES (?, coalesce(?, x'')) ON CONFLICT DO NOTHING"),
+      get: db.prepare("SELECT content FROM blobs WHERE key = ?"),
+      size: db.prepare("SELECT length(content) AS size FROM blobs WHERE key = ?"),
+      delete: db.prepare("DELETE FROM blobs WHERE key = ?"),
+      list: db.prepare(`SELECT key FROM blobs WHERE key > ? AND key < ? ORDER BY key LIMIT ${KEYS_A_PAGE}`),
+    };
+  }
+
+  async put(key: string, content: Uint8Array): Promise<void> {
+    await this.db.write(() => this.#sql.put.run(key, content));
+  }
+
+  async get(key: string): Promise<Uint8Array | undefined> {
+    const row = this.#sql.get.get(key) as { content: Uint8Array | null } | undefined;
+    return row && (row.content ?? new Uint8Array());
+  }
+
+  async size(key: string): Promise<number | undefined> {
+    return (this.#sql.size.get(key) as { size: number } | undefined)?.size;
+  }
+
+  async delete(key: string): Promise<void> {
+    await this.db.write(() => this.#sql.delete.run(key));
+  }
+
+  async *list(prefix: string): AsyncIterable<string> {
+    for (let after: string | undefined = prefix; after !== undefined; ) {
+      const rows = this.#sql.list.all(after, `${prefix}\u0080`) as { key: string }[];
+      yield* rows.map(({ key }) => key);
+      after = rows[KEYS_A_PAGE - 1]?.key;
+    }
+  }
+
+  async presign(key: string, file: { digest: string; size: number }, origin: string): Promise<Upload> {
+    const ticket: Ticket = { key, digest: file.digest, size: file.size, expiresAt: this.now() + UPLOAD_MS };
+    const claim = Buffer.from(JSON.stringify(ticket)).toString("base64url");
+    return { url: `${origin}${UPLOAD_PATH}${claim}.${this.#sign(claim)}`, headers: {} };
+  }
+
+  /** What an upload's URL allows. It is checked before any of the body is read. */
+  ticketOf(path: string): Ticket {
+    const [claim = "", signature = ""] = path.slice(UPLOAD_PATH.length).split(".");
+    const genuine = timingSafeEqual(Buffer.from(digestOf(signature)), Buffer.from(digestOf(this.#sign(claim))));
+    const ticket = genuine ? (JSON.parse(Buffer.from(claim, "base64url").toString()) as Ticket) : undefined;
+    if (ticket && ticket.expiresAt > this.now()) return ticket;
+    throw new Problem(
+      403,
+      "upload_refused",
+      "This upload URL is not valid, or has expired. Ask POST /v1/uploads for another.",
+    );
+  }
+
+  async receive({ key, digest, size }: Ticket, content: Uint8Array): Promise<void> {
+    if (content.length !== size || digestOf(content) !== digest) {
+      throw new Problem(400, "upload_mismatch", `This URL takes exactly the ${size} bytes whose digest is ${digest}.`);
+    }
+    await this.put(key, content);
+  }
+
+  #sign(claim: string): string {
+    return createHmac("sha256", this.signingKey).update(claim).digest("base64url");
+  }
+}

@@ -1,0 +1,21 @@
+import type { LedgerEvent } from "../../contract/events.js";
+import type { Bus, Entry } from "../ports.js";
+
+type Subscriber = (event: LedgerEvent) => Promise<unknown>;
+
+/** A publish ends when its subscribers have, so the publisher's cursor is what makes delivery outlive a crash. */
+export class LocalBus implements Bus {
+  readonly #subscribers = new Map<string, Subscriber[]>();
+
+  subscribe(types: readonly string[], subscriber: Subscriber): void {
+    for (const type of types) this.#subscribers.set(type, [...(this.#subscribers.get(type) ?? []), subscriber]);
+  }
+
+  async publish(entries: Entry[]): Promise<void> {
+    const deliveries = entries.flatMap(
+      ({ event }) => this.#subscribers.get(event.type)?.map((deliver) => deliver(event)) ?? [],
+    );
+    for (const delivery of await Promise.allSettled(deliveries))
+      if (delivery.status === "rejected") throw delivery.reason;
+  }
+}

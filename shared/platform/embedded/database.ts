@@ -1,0 +1,88 @@
+import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
+import { StoreUnavailable } from "../errors.js";
+
+export type Statement = StatementSyncInstance;
+
+/** The layout of the file. A newer one is refused rather than misread. */
+const FORMAT = 1;
+
+const SCHEMA = `
+  CREATE TABLE items (
+    partition TEXT NOT NULL, sort TEXT NOT NULL, value TEXT NOT NULL, aside TEXT, rank INTEGER, expiresAt INTEGER,
+    UNIQUE (partition, sort)
+  ) STRICT;
+  CREATE INDEX expiring ON items (expiresAt) WHERE expiresAt IS NOT NULL;
+  CREATE TABLE recent (committedAt INTEGER NOT NULL, partition TEXT NOT NULL, PRIMARY KEY (committedAt, partition))
+    STRICT, WITHOUT ROWID;
+  CREATE TABLE blobs (key TEXT NOT NULL UNIQUE, content BLOB NOT NULL) STRICT;
+  CREATE TABLE secrets (name TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
+  PRAGMA user_version = ${FORMAT};
+`;
+
+const SQLITE_BUSY = 5;
+
+interface Write {
+  work(): unknown;
+  resolve(result: unknown): void;
+  reject(error: unknown): void;
+}
+
+/** One SQLite file, owned by this process. Writes that arrive together share a transaction, and so one fsync. */
+export class Database {
+  readonly #db: DatabaseSyncInstance;
+  #waiting: Write[] = [];
+
+  constructor(path: string) {
+    this.#db = new DatabaseSync(path);
+    try {
+      this.#setUp(path);
+    } catch (error) {
+      this.#db.close();
+      if ((error as { errcode?: number }).errcode !== SQLITE_BUSY) throw error;
+      throw new Error(`Another process is using ${path}. Stop it, or choose another data folder.`, { cause: error });
+    }
+  }
+
+  prepare(sql: string): Statement {
+    return this.#db.prepare(sql);
+  }
+
+  /** Resolves after the fsync. Reads never see a write before that, since the whole transaction is one turn. */
+  write<T>(work: () => T): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.#waiting.push({ work, resolve, reject }) === 1) setImmediate(() => this.#flush());
+    });
+  }
+
+  close(): void {
+    this.#flush();
+    this.#db.close();
+  }
+
+  #setUp(path: string): void {
+    // The exclusive lock is the operating system's, so it also ends with a process that is killed.
+    this.#db.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
+    // Erased payloads must leave the file, not only the tables.
+    this.#db.exec("PRAGMA secure_delete = ON; PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000;");
+    this.#db.exec("BEGIN IMMEDIATE");
+    const { user_version: format } = this.#db.prepare("PRAGMA user_version").get() as { user_version: number };
+    if (format > FORMAT) throw new Error(`${path} has format ${format}, which needs a newer Skillgate.`);
+    if (format === 0) this.#db.exec(SCHEMA);
+    this.#db.exec("COMMIT");
+  }
+
+  #flush(): void {
+    const writes = this.#waiting;
+    if (writes.length === 0) return;
+    this.#waiting = [];
+    try {
+      this.#db.exec("BEGIN IMMEDIATE");
+      const results = writes.map(({ work }) => work());
+      this.#db.exec("COMMIT");
+      for (const [index, { resolve }] of writes.entries()) resolve(results[index]);
+    } catch (error) {
+      for (const { reject } of writes) reject(new StoreUnavailable("SQLite could not write", { cause: error }));
+      if (this.#db.isOpen && this.#db.isTransaction) this.#db.exec("ROLLBACK");
+    }
+  }
+}

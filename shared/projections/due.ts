@@ -1,0 +1,37 @@
+import type { LedgerEvent } from "../contract/events.js";
+import type { RowChange } from "./projection.js";
+
+/** Runs that the sweep must look at, by the time from which it must. */
+export const DUE_LIST = "due";
+
+export interface DueRow {
+  runId: string;
+}
+
+/** A request that began something has ended by then, one way or the other. */
+const REQUEST_MS = 30_000;
+
+export function projectDue(event: LedgerEvent): RowChange[] {
+  const row = (time: string, id: string, value: DueRow | null): RowChange => ({
+    list: DUE_LIST,
+    sort: `${time}#${id}`,
+    value,
+  });
+  const soon = (runId: string): RowChange =>
+    row(new Date(Date.parse(event.at) + REQUEST_MS).toISOString(), runId, { runId });
+  switch (event.type) {
+    case "approval_requested":
+      return [row(event.data.expiresAt, event.data.approvalId, { runId: event.data.runId })];
+    case "approval_decided": {
+      const settled = row(event.data.expiresAt, event.data.approvalId, null);
+      return event.data.remember ? [settled, soon(event.data.runId)] : [settled];
+    }
+    case "approval_expired":
+    case "approval_cancelled":
+      return [row(event.data.expiresAt, event.data.approvalId, null)];
+    case "proposal_drafted":
+      return [soon(event.data.runId)];
+    default:
+      return [];
+  }
+}

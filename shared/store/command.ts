@@ -1,0 +1,126 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Actor } from "../contract/common.js";
+import { canonical } from "../digest.js";
+import { SCHEMA_VERSION } from "../fold.js";
+import { CATALOG, type Commit, type RequestMark } from "../ledger/commit.js";
+import { LIMITS } from "../limits.js";
+import { conflict, overLimit, Problem } from "../problem.js";
+import type { Payload } from "../runs/events.js";
+import { randomHex } from "./ids.js";
+import { commitKey, partitionOf } from "./layout.js";
+import { sealPayloads } from "./payloads.js";
+import type { Store } from "./store.js";
+import { IDEMPOTENCY_MS, type Stream } from "./stream.js";
+import type { Streams } from "./streams.js";
+
+export interface Decided {
+  type: string;
+  data: object;
+  blobs?: string[];
+  payload?: Payload;
+}
+
+export interface Outcome<Event> {
+  events: Event[];
+  /** An earlier request with the same idempotency key made these events, and this one made nothing. */
+  repeated: boolean;
+}
+
+export interface Command<State, Event> {
+  streams: Streams<State, Event>;
+  stream: Stream<State>;
+  /** For a catalog command, the stream itself. */
+  catalog: Stream<unknown>;
+  actor: Actor;
+  request?: RequestMark;
+  /** It may read blobs, and is asked again if either stream moves meanwhile. */
+  decide(now: string): Event[] | Promise<Event[]>;
+  /** Brings both streams up to date. */
+  refresh(): Promise<void>;
+}
+
+const ATTEMPTS = 40;
+
+/** Decide, append, and on losing the race read and decide again. */
+export function execute<State, Event extends Decided>(
+  store: Store,
+  command: Command<State, Event>,
+): Promise<Outcome<Event>> {
+  const { stream, catalog, request } = command;
+  return store.queues.run(partitionOf(stream.workspaceId, stream.name), async () => {
+    for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+      // A run never decides on a catalog older than one that it has already seen.
+      if (stream.catalogVersion > catalog.version) await command.refresh();
+      const first = request && stream.requests.get(request.id);
+      if (first && store.platform.now() - Date.parse(first.at) < IDEMPOTENCY_MS) {
+        if (first.fingerprint !== request.fingerprint) throw keyReused();
+        const { events } = await readCommit(store, stream.workspaceId, stream.name, first.version);
+        return { events: events as unknown as Event[], repeated: true };
+      }
+
+      const [version, catalogVersion] = [stream.version, catalog.version];
+      const now = later(new Date(store.platform.now()).toISOString(), stream.at);
+      const events = await command.decide(now);
+      if (stream.version !== version || catalog.version !== catalogVersion) continue;
+      if (events.length === 0 || (await append(store, command, events, now))) return { events, repeated: false };
+
+      if (attempt > 0) await sleep(Math.random() * Math.min(2 ** attempt, 200));
+      await command.refresh();
+    }
+    throw new Problem(503, "busy", "Too many requests are changing the same thing at once. Try again.");
+  });
+}
+
+async function append<State, Event extends Decided>(
+  store: Store,
+  { streams, stream, catalog, actor, request }: Command<State, Event>,
+  events: Event[],
+  at: string,
+): Promise<boolean> {
+  const { workspaceId, name } = stream;
+  const streamVersion = stream.version + 1;
+  const catalogVersion = name === CATALOG ? streamVersion : catalog.version;
+  const payloads = events.map(({ payload }) => payload);
+  const { digests, aside } = await sealPayloads(store.platform, workspaceId, name, payloads);
+  const commit: Commit = {
+    commandId: randomHex(),
+    workspaceId,
+    stream: name,
+    streamVersion,
+    catalogVersion,
+    at,
+    actor,
+    request,
+    events: events.map(({ type, data }, index) => ({
+      type,
+      schemaVersion: SCHEMA_VERSION,
+      data: digests[index] === undefined ? data : { ...data, payloadDigest: digests[index] },
+    })),
+  };
+  // One commit that the relay could not process would stop the ledger for good, so it is refused here.
+  const value = canonical(commit);
+  if (Buffer.byteLength(value) > LIMITS.commitBytes) {
+    throw overLimit(`This change would record more than ${LIMITS.commitBytes} bytes at once. Make it smaller.`);
+  }
+  await Promise.all(events.flatMap(({ blobs = [] }) => blobs.map((blob) => store.blobs.put(workspaceId, blob))));
+  return streams.append(stream, commit, { value, aside });
+}
+
+export async function readCommit(
+  { platform }: Store,
+  workspaceId: string,
+  stream: string,
+  version: number,
+): Promise<Commit> {
+  const item = await platform.items.get(commitKey(workspaceId, stream, version));
+  if (!item) throw new Error(`${stream} of ${workspaceId} has no commit ${version}.`);
+  return JSON.parse(item.value) as Commit;
+}
+
+export function keyReused(): Problem {
+  return conflict("idempotency_key_reused", "This Idempotency-Key was used for another request. Send a new key.");
+}
+
+function later(one: string, other: string): string {
+  return one > other ? one : other;
+}

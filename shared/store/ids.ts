@@ -1,0 +1,31 @@
+import { randomBytes, randomUUID } from "node:crypto";
+import { digestOf } from "../digest.js";
+
+export function randomHex(): string {
+  return randomUUID().replaceAll("-", "");
+}
+
+export function newId(prefix: string): string {
+  return `${prefix}_${randomHex()}`;
+}
+
+export interface Token {
+  /** Shown once, never stored. */
+  secret: string;
+  hash: string;
+}
+
+/** A key embeds its workspace, so that checking it needs no index across workspaces. */
+export function newToken(prefix: string, workspaceId: string): Token {
+  const secret = `${prefix}_${workspaceId.slice("ws_".length)}_${randomBytes(32).toString("hex")}`;
+  return { secret, hash: digestOf(secret) };
+}
+
+export function workspaceOfToken(prefix: string, secret: string): string | undefined {
+  const match = /^([a-z]+)_([a-z0-9]{1,32})_[0-9a-f]{64}$/.exec(secret);
+  return match?.[1] === prefix ? `ws_${match[2]}` : undefined;
+}
+
+export function isRunId(id: string): boolean {
+  return /^run_[0-9a-f]{32}$/.test(id);
+}

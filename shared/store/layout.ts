@@ -1,0 +1,61 @@
+import { sha256Hex } from "../digest.js";
+import type { ItemKey } from "../platform/ports.js";
+
+// Where everything is stored. These keys are permanent: docs/storage.md describes them.
+
+export const WORKSPACES = "workspaces";
+
+/** Sorts as text in the order of the numbers. */
+export function ordinal(count: number): string {
+  return String(count).padStart(13, "0");
+}
+
+/** Every partition of a workspace starts with its id. A stream's partition is `partitionOf(workspace, stream)`. */
+export function partitionOf(workspaceId: string, ...names: string[]): string {
+  return `${workspaceId}#${names.join("#")}`;
+}
+
+export function streamOf(partition: string): { workspaceId: string; stream: string } {
+  const [workspaceId, stream] = partition.split("#") as [string, string];
+  return { workspaceId, stream };
+}
+
+export function commitKey(workspaceId: string, stream: string, version: number): ItemKey {
+  return { partition: partitionOf(workspaceId, stream), sort: ordinal(version) };
+}
+
+/** A batch is keyed by the position of its first event. */
+export function ledgerPartition(workspaceId: string): string {
+  return partitionOf(workspaceId, "ledger");
+}
+
+/** How far a stream is in the ledger. A partition of its own for each, so that busy runs share no write limit. */
+export function relayedKey(workspaceId: string, stream: string): ItemKey {
+  return { partition: partitionOf(workspaceId, "relayed", stream), sort: "version" };
+}
+
+export function cursorKey(workspaceId: string, consumer: string): ItemKey {
+  return { partition: partitionOf(workspaceId, "cursors"), sort: consumer };
+}
+
+export function blobKey(workspaceId: string, digest: string): string {
+  return `blobs/${workspaceId}/${digest.slice("sha256:".length)}`;
+}
+
+export function payloadPrefix(workspaceId: string, runId: string): string {
+  return `payloads/${workspaceId}/${runId}/`;
+}
+
+export function snapshotPrefix(workspaceId: string): string {
+  return `snapshots/${workspaceId}/`;
+}
+
+/** Answers that are kept for idempotent repeats and may hold this run's payloads. */
+export function answersPartition(workspaceId: string, runId: string): string {
+  return partitionOf(workspaceId, "answers", runId);
+}
+
+/** The runs of one end user, by run id. It holds no name, and erasing the subject empties it. */
+export function subjectPartition(workspaceId: string, subject: string): string {
+  return partitionOf(workspaceId, "subjects", sha256Hex(`${workspaceId} ${subject}`));
+}

@@ -1,0 +1,39 @@
+import type { LedgerEvent } from "../contract/events.js";
+import { type Batch, type BatchHead, decodeBatch, decodeBatchHead } from "../ledger/batch.js";
+import type { Entry, Items } from "../platform/ports.js";
+import { ledgerPartition, ordinal } from "./layout.js";
+import { scan } from "./scan.js";
+
+const BATCHES_A_PAGE = 16;
+
+export async function lastBatchHead(items: Items, workspaceId: string): Promise<BatchHead | undefined> {
+  const [last] = await items.range(ledgerPartition(workspaceId), { limit: 1, reverse: true });
+  return last && decodeBatchHead(last.value);
+}
+
+/** The newest position. */
+export async function ledgerHead(items: Items, workspaceId: string): Promise<number> {
+  return (await lastBatchHead(items, workspaceId))?.frontier.size ?? 0;
+}
+
+/** The events after a position, in order, a batch at a time. The first batch is cut to start there. */
+export async function* batchesAfter(items: Items, workspaceId: string, position: number): AsyncGenerator<Batch> {
+  const partition = ledgerPartition(workspaceId);
+  const [holder] = await items.range(partition, { before: ordinal(position + 2), limit: 1, reverse: true });
+  if (!holder) return;
+  let next = position + 1;
+  const rest = (text: string): Batch[] => {
+    const batch = decodeBatch(text);
+    const events = batch.events.slice(next - batch.first);
+    const first = next;
+    next += events.length;
+    return events.length > 0 ? [{ ...batch, first, events }] : [];
+  };
+  yield* rest(holder.value);
+  for await (const item of scan(items, partition, { after: holder.sort, limit: BATCHES_A_PAGE }))
+    yield* rest(item.value);
+}
+
+export function entryOf(text: string): Entry {
+  return { event: JSON.parse(text) as LedgerEvent, text };
+}

@@ -1,0 +1,14 @@
+/** Commands on one stream take turns within an instance: racing would only make all but one decide again. */
+export class Queues {
+  readonly #last = new Map<string, Promise<unknown>>();
+
+  run<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const result = this.#last.get(key)?.then(work) ?? work();
+    const release = (): void => {
+      if (this.#last.get(key) === done) this.#last.delete(key);
+    };
+    const done: Promise<void> = result.then(release, release);
+    this.#last.set(key, done);
+    return result;
+  }
+}

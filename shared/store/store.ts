@@ -1,0 +1,37 @@
+import type { CatalogEvent } from "../catalog/events.js";
+import { catalogFold } from "../catalog/fold.js";
+import type { Catalog } from "../catalog/state.js";
+import type { Platform } from "../platform/ports.js";
+import type { RunEvent } from "../runs/events.js";
+import { runFold } from "../runs/fold.js";
+import type { Run } from "../runs/state.js";
+import { BlobCache } from "./blob-cache.js";
+import { Queues } from "./queues.js";
+import { Streams } from "./streams.js";
+
+/** The warm part of one handler instance. */
+export interface Store {
+  platform: Platform;
+  catalogs: Streams<Catalog, CatalogEvent>;
+  runs: Streams<Run, RunEvent>;
+  blobs: BlobCache;
+  queues: Queues;
+}
+
+const CATALOG_RECORDS = 200_000;
+const RUN_RECORDS = 150_000;
+
+const stores = new WeakMap<Platform, Store>();
+
+/** Handlers made from one platform object share their caches; those made from two share nothing. */
+export function storeOf(platform: Platform): Store {
+  const store = stores.get(platform) ?? {
+    platform,
+    catalogs: new Streams(platform, catalogFold, CATALOG_RECORDS),
+    runs: new Streams(platform, runFold, RUN_RECORDS),
+    blobs: new BlobCache(platform.blobs),
+    queues: new Queues(),
+  };
+  stores.set(platform, store);
+  return store;
+}

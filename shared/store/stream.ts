@@ -1,0 +1,45 @@
+import { assertKnown, type Fold } from "../fold.js";
+import type { Commit } from "../ledger/commit.js";
+
+export const IDEMPOTENCY_MS = 24 * 60 * 60 * 1000;
+
+/** A stream as far as it has been read. It is plain data, so that a snapshot is a copy of it. */
+export interface Stream<State> {
+  workspaceId: string;
+  name: string;
+  version: number;
+  /** The newest commit's time and catalog version. Neither goes backwards within a stream. */
+  at: string;
+  catalogVersion: number;
+  /** The last day's commits that were made under an idempotency key, oldest first. */
+  requests: Map<string, { fingerprint: string; version: number; at: string }>;
+  state: State;
+}
+
+export function emptyStream<State>(fold: Fold<State, never>, workspaceId: string, name: string): Stream<State> {
+  return { workspaceId, name, version: 0, at: "", catalogVersion: 0, requests: new Map(), state: fold.initial() };
+}
+
+/** A commit that the stream has already is passed over: readers and the writer all bring it forward. */
+export function applyCommit<State, Event>(fold: Fold<State, Event>, stream: Stream<State>, commit: Commit): void {
+  const { streamVersion, catalogVersion, at, actor, request, events } = commit;
+  if (streamVersion <= stream.version) return;
+  if (streamVersion !== stream.version + 1) {
+    throw new Error(`${stream.name} of ${stream.workspaceId} has no commit ${stream.version + 1}.`);
+  }
+  for (const event of events) assertKnown(fold.schemas, event);
+  for (const [index, event] of events.entries()) {
+    fold.evolve(stream.state, event as Event, { streamVersion, index, catalogVersion, at, actor });
+  }
+  stream.version = streamVersion;
+  stream.at = at;
+  stream.catalogVersion = catalogVersion;
+  if (request) {
+    stream.requests.delete(request.id);
+    stream.requests.set(request.id, { fingerprint: request.fingerprint, version: streamVersion, at });
+  }
+  for (const [id, old] of stream.requests) {
+    if (Date.parse(at) - Date.parse(old.at) < IDEMPOTENCY_MS) break;
+    stream.requests.delete(id);
+  }
+}

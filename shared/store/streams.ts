@@ -1,0 +1,88 @@
+import { LRUCache } from "lru-cache";
+import type { Fold } from "../fold.js";
+import type { Commit } from "../ledger/commit.js";
+import type { Item, Platform } from "../platform/ports.js";
+import { commitKey, ordinal, partitionOf } from "./layout.js";
+import { readSnapshot, SNAPSHOT_EVERY } from "./snapshots.js";
+import { applyCommit, emptyStream, type Stream } from "./stream.js";
+
+const REWEIGH_EVERY = 64;
+
+/** The streams of one fold that this instance keeps warm. */
+export class Streams<State, Event> {
+  readonly #warm: LRUCache<string, { stream: Stream<State>; weighedAt: number }>;
+  readonly #loading = new Map<string, Promise<Stream<State>>>();
+
+  constructor(
+    private readonly platform: Platform,
+    readonly fold: Fold<State, Event>,
+    private readonly maxWeight: number,
+  ) {
+    this.#warm = new LRUCache({ maxSize: maxWeight });
+  }
+
+  isWarm(workspaceId: string, name: string): boolean {
+    return this.#warm.has(partitionOf(workspaceId, name));
+  }
+
+  /** The stream with every commit that was answered before this call began. */
+  async read(workspaceId: string, name: string): Promise<Stream<State>> {
+    const partition = partitionOf(workspaceId, name);
+    const loading = this.#loading.get(partition);
+    // A load that is under way began too early to be enough, so its end is read again too.
+    const stream = this.#warm.get(partition)?.stream ?? (await loading);
+    if (stream) return this.refresh(stream);
+
+    const load = this.#load(workspaceId, name).finally(() => this.#loading.delete(partition));
+    this.#loading.set(partition, load);
+    return load;
+  }
+
+  async refresh(stream: Stream<State>): Promise<Stream<State>> {
+    while (await this.#readPage(stream));
+    this.#keep(stream);
+    return stream;
+  }
+
+  /** False where another command took that version first. The stream changes only once the write is durable. */
+  async append(stream: Stream<State>, commit: Commit, item: Pick<Item, "value" | "aside">): Promise<boolean> {
+    const key = commitKey(stream.workspaceId, stream.name, commit.streamVersion);
+    const taken = await this.platform.items.putIfAbsent({ ...key, ...item, committedAt: this.platform.now() });
+    if (taken && taken.value !== item.value) return false;
+    // Parsed, so that the warm state is exactly what a replay gives.
+    applyCommit(this.fold, stream, JSON.parse(item.value) as Commit);
+    this.#keep(stream);
+    return true;
+  }
+
+  forget(workspaceId: string, name: string): void {
+    this.#warm.delete(partitionOf(workspaceId, name));
+  }
+
+  async #load(workspaceId: string, name: string): Promise<Stream<State>> {
+    const start = emptyStream(this.fold, workspaceId, name);
+    if (await this.#readPage(start)) {
+      return this.refresh((await readSnapshot(this.platform, this.fold, workspaceId, name)) ?? start);
+    }
+    this.#keep(start);
+    return start;
+  }
+
+  /** Whether there may be more. */
+  async #readPage(stream: Stream<State>): Promise<boolean> {
+    const range = { after: ordinal(stream.version), limit: SNAPSHOT_EVERY };
+    const items = await this.platform.items.range(partitionOf(stream.workspaceId, stream.name), range);
+    for (const item of items) applyCommit(this.fold, stream, JSON.parse(item.value) as Commit);
+    return items.length === range.limit;
+  }
+
+  /** An empty stream is not kept: a made-up id must not push a real one out. */
+  #keep(stream: Stream<State>): void {
+    if (stream.version === 0) return;
+    const partition = partitionOf(stream.workspaceId, stream.name);
+    const kept = this.#warm.peek(partition);
+    if (kept && stream.version - kept.weighedAt < REWEIGH_EVERY) return;
+    const size = Math.ceil(Math.min(this.fold.weight(stream.state), this.maxWeight / 2));
+    this.#warm.set(partition, { stream, weighedAt: stream.version }, { size });
+  }
+}

@@ -1,0 +1,130 @@
+import type { CatalogEvent } from "../catalog/events.js";
+import type { Catalog } from "../catalog/state.js";
+import type { Actor } from "../contract/common.js";
+import { CATALOG, type Commit, type RequestMark } from "../ledger/commit.js";
+import type { Platform } from "../platform/ports.js";
+import type { Payload, RunEvent } from "../runs/events.js";
+import type { PayloadPlace, Run, Scene } from "../runs/state.js";
+import { execute, type Outcome, readCommit } from "./command.js";
+import { readPayload } from "./payloads.js";
+import { type Store, storeOf } from "./store.js";
+import type { Stream } from "./stream.js";
+
+export const SYSTEM: Actor = { type: "system" };
+
+/** Who commands, and under which idempotency key. */
+export interface Author {
+  actor: Actor;
+  request?: RequestMark;
+}
+
+export const BY_SYSTEM: Author = { actor: SYSTEM };
+
+type Decide<Input extends unknown[], Event> = (...input: Input) => Event[] | Promise<Event[]>;
+
+/** One workspace as one invocation sees it: with every write that was answered before the invocation began. */
+export class Workspace {
+  readonly #runs = new Map<string, Stream<Run>>();
+
+  private constructor(
+    readonly store: Store,
+    readonly id: string,
+    private readonly stream: Stream<Catalog>,
+  ) {}
+
+  /** A run that is warm is read beside the catalog, which saves a round trip. */
+  static async open(platform: Platform, id: string, runId?: string): Promise<Workspace> {
+    const store = storeOf(platform);
+    const warm = runId !== undefined && store.runs.isWarm(id, runId);
+    const [catalog, run] = await Promise.all([store.catalogs.read(id, CATALOG), warm && store.runs.read(id, runId)]);
+    const workspace = new Workspace(store, id, catalog);
+    if (run) workspace.#runs.set(run.name, run);
+    return workspace;
+  }
+
+  get platform(): Platform {
+    return this.store.platform;
+  }
+
+  get catalog(): Catalog {
+    return this.stream.state;
+  }
+
+  now(): string {
+    return new Date(this.platform.now()).toISOString();
+  }
+
+  /** The run's `id` is empty where there is no such run. */
+  async scene(runId: string): Promise<Scene> {
+    const run = await this.#run(runId);
+    if (run.catalogVersion > this.stream.version) await this.refresh();
+    return { run: run.state, catalog: this.catalog, now: this.now() };
+  }
+
+  /** Reads on, for an invocation that waits or works for long. */
+  async refresh(runId?: string): Promise<void> {
+    const run = runId === undefined ? undefined : await this.#run(runId);
+    await Promise.all([this.store.catalogs.refresh(this.stream), run && this.store.runs.refresh(run)]);
+    if (run && run.catalogVersion > this.stream.version) await this.store.catalogs.refresh(this.stream);
+  }
+
+  changeCatalog(author: Author, decide: Decide<[Catalog, string], CatalogEvent>): Promise<Outcome<CatalogEvent>> {
+    return execute(this.store, {
+      actor: author.actor,
+      request: author.request,
+      streams: this.store.catalogs,
+      stream: this.stream,
+      catalog: this.stream,
+      decide: (now) => decide(this.catalog, now),
+      refresh: () => this.refresh(),
+    });
+  }
+
+  async changeRun(author: Author, runId: string, decide: Decide<[Scene], RunEvent>): Promise<Outcome<RunEvent>> {
+    const stream = await this.#run(runId);
+    return execute(this.store, {
+      actor: author.actor,
+      request: author.request,
+      streams: this.store.runs,
+      stream,
+      catalog: this.stream,
+      decide: (now) => decide({ run: stream.state, catalog: this.catalog, now }),
+      refresh: () => this.refresh(runId),
+    });
+  }
+
+  /** Whether the catalog has a commit that was made under this idempotency key. */
+  hasSeen(request: RequestMark | undefined): boolean {
+    return request !== undefined && this.stream.requests.has(request.id);
+  }
+
+  catalogCommit(version: number): Promise<Commit> {
+    return readCommit(this.store, this.id, CATALOG, version);
+  }
+
+  payload(run: Run, place: PayloadPlace | undefined): Promise<Payload | undefined> {
+    return place ? readPayload(this.platform, this.id, run.id, place) : Promise.resolve(undefined);
+  }
+
+  putBlob(content: string | Uint8Array): Promise<string> {
+    return this.store.blobs.put(this.id, content);
+  }
+
+  bytes(digest: string): Promise<Uint8Array | undefined> {
+    return this.store.blobs.bytes(this.id, digest);
+  }
+
+  text(digest: string): Promise<string> {
+    return this.store.blobs.text(this.id, digest);
+  }
+
+  json<T>(digest: string): Promise<T> {
+    return this.store.blobs.json<T>(this.id, digest);
+  }
+
+  async #run(runId: string): Promise<Stream<Run>> {
+    const stream = this.#runs.get(runId) ?? (await this.store.runs.read(this.id, runId));
+    this.#runs.set(runId, stream);
+    return stream;
+  }
+}

@@ -1,0 +1,37 @@
+import { afterAll, beforeAll } from "vitest";
+import type { Platform } from "../../shared/platform/ports.js";
+import type { Api } from "./api.js";
+import { startServer } from "./server.js";
+
+/** Skillgate behind HTTP, on whichever store this test project runs against. */
+export interface Deployment {
+  /** The first key of the first workspace. */
+  operator: Api;
+  platform: Platform;
+  /** Moves the servers' clock forward, for every test of the file. */
+  advance(milliseconds: number): void;
+  close(): Promise<void>;
+}
+
+async function deploy(): Promise<Deployment> {
+  let ahead = 0;
+  const server = await startServer({ now: () => Date.now() + ahead, allowedHosts: ["127.0.0.1"] });
+  return {
+    operator: server.admin,
+    platform: server.platform,
+    advance(milliseconds) {
+      ahead += milliseconds;
+    },
+    close: server.close,
+  };
+}
+
+/** One deployment for a test file. Its fields are there once the tests run. */
+export function useDeployment(): Deployment {
+  const deployment = {} as Deployment;
+  beforeAll(async () => {
+    Object.assign(deployment, await deploy());
+  });
+  afterAll(() => deployment.close());
+  return deployment;
+}
