@@ -30,6 +30,9 @@ export interface DefinitionKind<Stored extends Named, Flags> {
   addFlags(command: Command): Command;
   /** The fields that the flags set. `base` is the definition without them, for flags that set part of a field. */
   fromFlags(flags: Flags, base: Partial<Stored>): Promise<JsonObject>;
+  /** Whether an update must read the stored definition first, which takes another scope. */
+  setsPart?(flags: Flags): boolean;
+  defaults?: Partial<Stored>;
   columns: Columns<Stored>;
   describe(stored: Stored): string;
   /** What follows a create or an update. */
@@ -61,18 +64,18 @@ export function addDefinitionCommands<Stored extends Named, Flags>(
     const file = await readDefinition(context.options.file);
     const body = { ...file, ...given({ name, ...(await kind.fromFlags(context.options, file as Partial<Stored>)) }) };
     if (!body.name) throw new Error(`The ${noun} needs a name. Give it as an argument, or in --file.`);
-    const stored = await resource(context.client).create(body as never);
+    const stored = await resource(context.client).create({ ...kind.defaults, ...body } as never);
     return kind.afterSave?.(context, stored) ?? stored;
   }
 
   async function update(context: Saving, id: string): Promise<Stored> {
     const { client, options } = context;
     const file = await readDefinition(options.file);
-    const current = await resource(client).get(id);
-    const flags = await kind.fromFlags(options, { ...current, ...file });
+    const current = kind.setsPart?.(options) ? await resource(client).get(id) : undefined;
+    const flags = await kind.fromFlags(options, { ...current, ...file } as Partial<Stored>);
     const body = { ...file, ...given({ name: options.name, ...flags }) };
     if (Object.keys(body).length === 0) throw new Error("There is nothing to change. Give --file or another option.");
-    const stored = await resource(client).update(current.id, body as never, { ifMatch: etagOf(current) });
+    const stored = await resource(client).update(id, body as never, { ifMatch: current && etagOf(current) });
     return kind.afterSave?.(context, stored) ?? stored;
   }
 

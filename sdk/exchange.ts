@@ -14,13 +14,15 @@ export interface ExchangePolicy {
   retries: number;
   /** For each attempt. */
   timeoutMs: number;
+  /** A repeat would take effect again, so only a 429, which had no effect, is retried. */
+  atMostOnce?: boolean;
 }
 
 const PASSING_FAULTS = new Set([429, 502, 503, 504]);
 const FIRST_DELAY_MS = 200;
 const LONGEST_DELAY_MS = 60_000;
 
-/** Sends a request until it is answered. The caller has made it safe to repeat. */
+/** Sends a request until it is answered. */
 export async function exchange(url: URL, init: RequestInit, policy: ExchangePolicy): Promise<Reply> {
   let isRepeat = false;
   for (let attempt = 0; ; attempt++) {
@@ -29,11 +31,12 @@ export async function exchange(url: URL, init: RequestInit, policy: ExchangePoli
     try {
       const reply = await sendOnce(url, init, policy);
       delay = retryAfter(reply.headers) ?? delay;
-      if (isLast || !PASSING_FAULTS.has(reply.status) || delay > LONGEST_DELAY_MS) return { ...reply, isRepeat };
+      const mayRetry = policy.atMostOnce ? reply.status === 429 : PASSING_FAULTS.has(reply.status);
+      if (isLast || !mayRetry || delay > LONGEST_DELAY_MS) return { ...reply, isRepeat };
       isRepeat ||= reply.status !== 429;
     } catch (cause) {
       init.signal?.throwIfAborted();
-      if (isLast) throw unreachable(url, cause);
+      if (isLast || policy.atMostOnce) throw unreachable(url, cause);
       isRepeat = true;
     }
     await sleep(delay, init.signal);

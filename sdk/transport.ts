@@ -17,6 +17,8 @@ export interface ApiRequest extends RequestOptions {
   body?: unknown;
   /** A POST that is harmless to repeat as it is, and so needs no idempotency key. */
   repeatable?: boolean;
+  /** Not safe to repeat, and not covered by an idempotency key. */
+  atMostOnce?: boolean;
 }
 
 const UPLOAD_TIMEOUT_MS = 15 * 60_000;
@@ -76,7 +78,7 @@ export class Transport {
   }
 
   private send(method: string, url: URL, request: ApiRequest): Promise<Reply> {
-    const { signal, ifMatch, repeatable } = request;
+    const { signal, ifMatch, repeatable, atMostOnce } = request;
     const body = request.body ?? (method === "POST" ? {} : undefined);
     const idempotencyKey = request.idempotencyKey ?? (method === "POST" && !repeatable ? randomKey() : undefined);
     const headers = {
@@ -85,7 +87,7 @@ export class Transport {
       ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
       ...(ifMatch && { "if-match": ifMatch }),
     };
-    return exchange(url, { method, headers, body: JSON.stringify(body), signal }, this.policy);
+    return exchange(url, { method, headers, body: JSON.stringify(body), signal }, { ...this.policy, atMostOnce });
   }
 }
 

@@ -24,6 +24,7 @@ export function addFlows(program: Command): void {
     resource: (client: Skillgate): Skillgate["flows"] => client.flows,
     addFlags,
     fromFlags,
+    setsPart: ({ endpoint, header }: FlowFlags): boolean => (endpoint ?? header) !== undefined,
     columns: { name: "name", id: "id", state, description: (flow: Flow): string => brief(flow.description) },
     describe,
     afterSave: async ({ client, options }: Context<FlowFlags>, flow: Flow): Promise<Flow> =>

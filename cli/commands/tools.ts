@@ -25,6 +25,8 @@ export function addTools(program: Command): void {
     resource: (client: Skillgate): Skillgate["tools"] => client.tools,
     addFlags,
     fromFlags,
+    setsPart: setsRequest,
+    defaults: { type: "client" },
     columns: { name: "name", id: "id", type: "type", description: (tool: Tool): string => brief(tool.description) },
     describe,
   });
@@ -46,17 +48,18 @@ function addFlags(command: Command): Command {
 
 async function fromFlags(flags: ToolFlags, base: Partial<Tool>): Promise<JsonObject> {
   const { description, approvalRequired, endpoint: url, method, mcpTool: tool, header: headers } = flags;
-  const type = flags.type ?? base.type ?? (tool ? "mcp" : url ? "http" : "client");
+  const type = flags.type ?? base.type ?? (tool ? "mcp" : url ? "http" : undefined);
   const request = given({ url, method: method?.toUpperCase(), tool, headers });
-  const setsRequest = Object.keys(request).length > 0;
-  if (setsRequest && type === "client") throw new Error("A client tool makes no request. Add --type http or mcp.");
   const inputSchema = await jsonOption("--input-schema", flags.inputSchema);
-  const changes: JsonObject = { description, approvalRequired, inputSchema };
-  if (type !== base.type) changes.type = type;
-  if (setsRequest) {
-    changes[type] = type === "http" ? { method: "POST", ...base.http, ...request } : { ...base.mcp, ...request };
-  }
-  return changes;
+  const changes: JsonObject = { description, type, approvalRequired, inputSchema };
+  if (!setsRequest(flags)) return changes;
+  if (type === "http") return { ...changes, http: { method: "POST", ...base.http, ...request } };
+  if (type === "mcp") return { ...changes, mcp: { ...base.mcp, ...request } };
+  throw new Error("A client tool makes no request. Add --type http or --type mcp, and --endpoint.");
+}
+
+function setsRequest({ endpoint, method, mcpTool, header }: ToolFlags): boolean {
+  return (endpoint ?? method ?? mcpTool ?? header) !== undefined;
 }
 
 function describe({ name, id, type, approvalRequired, http, mcp, digest, description, inputSchema }: Tool): string {

@@ -8,6 +8,7 @@ export function addValidate(program: Command): void {
     .description("Check skills as import would, with no server")
     .option("--strict", "exit with 1 on a warning too")
     .option("--json", "print JSON")
+    .option("--field <name>", "print only this field of each result")
     .addHelpText("after", "\nA path is a SKILL.md, a folder tree, a zip or a git URL.")
     .action((paths: string[], _: unknown, command: Command): Promise<void> => run(paths, command.optsWithGlobals()));
 }

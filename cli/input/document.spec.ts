@@ -23,6 +23,7 @@ it.each([
 it.each([
   ["a doubled key", "name: a\nname: b\n", /unique at line 2/],
   ["a tag that would be dropped", "description: !important note\n", /tag.*line 1/],
+  ["a Markdown fence", "```yaml\nname: a\n```\n", /line 1.*reads "```yaml"/],
   ["two documents", "name: a\n---\nname: b\n", /several documents/],
   ["an alias to itself", "a: &a [*a]\n", /circular/],
   ["UTF-16", Buffer.from("\ufeffname: a\n", "utf16le"), /not UTF-8/],

@@ -1,5 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { buffer } from "node:stream/consumers";
+import type { YAMLError } from "yaml";
+import { quote } from "../../shared/problem.js";
 
 /** A YAML or JSON file; `-` is standard input. */
 export async function readDocument(path: string): Promise<unknown> {
@@ -14,8 +16,10 @@ export async function readDocument(path: string): Promise<unknown> {
     if (fault) throw fault;
     return JSON.parse(JSON.stringify(document.toJS()));
   } catch (error) {
-    const reason = (error as Error).message.replace(/:?\n.*/s, "");
-    throw new Error(`${name} is not valid YAML or JSON: ${reason}.`);
+    const { message, linePos } = error as YAMLError;
+    const line = linePos && text.split("\n")[linePos[0].line - 1]?.trim();
+    const shown = line ? ` The line reads ${quote(line)}.` : "";
+    throw new Error(`${name} is not valid YAML or JSON: ${message.replace(/:?\n.*/s, "")}.${shown}`);
   }
 }
 
