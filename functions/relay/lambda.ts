@@ -1,0 +1,28 @@
+import type { DynamoDBBatchResponse, DynamoDBRecord, DynamoDBStreamEvent } from "aws-lambda";
+import { CATALOG } from "../../shared/ledger/commit.js";
+import { readEnvironment } from "../../shared/platform/aws/environment.js";
+import { type Lambda, logged } from "../../shared/platform/aws/invocation.js";
+import { LagMeter } from "../../shared/platform/aws/lag.js";
+import { awsPlatform } from "../../shared/platform/aws/platform.js";
+import { isRunId } from "../../shared/store/ids.js";
+import { streamOf } from "../../shared/store/layout.js";
+import { createRelayHandler } from "./handler.js";
+
+const environment = readEnvironment();
+const platform = awsPlatform(environment);
+const lag = new LagMeter(platform.bus, environment.table);
+const relay = createRelayHandler({ ...platform, bus: lag });
+
+export const handler: Lambda<DynamoDBStreamEvent, DynamoDBBatchResponse> = logged((event) => {
+  const Records = event.Records.filter(isCommit);
+  for (const { dynamodb } of Records) {
+    if (dynamodb?.ApproximateCreationDateTime) lag.waitingSince(dynamodb.ApproximateCreationDateTime * 1000);
+  }
+  return lag.measure(() => relay({ Records }));
+});
+
+/** The table's stream has every write, the relay's own among them. The stack's filter only saves invocations. */
+function isCommit({ dynamodb }: DynamoDBRecord): boolean {
+  const { stream = "" } = streamOf(dynamodb?.Keys?.pk?.S ?? "");
+  return stream === CATALOG || isRunId(stream);
+}

@@ -1,0 +1,98 @@
+import {
+  DeleteObjectCommand,
+  GetObjectCommand,
+  HeadObjectCommand,
+  ListObjectsV2Command,
+  PutObjectCommand,
+  S3Client,
+} from "@aws-sdk/client-s3";
+import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
+import type { Blobs, Upload } from "../ports.js";
+import { clientOptions, type Patience, Service } from "./service.js";
+
+const UPLOAD_SECONDS = 15 * 60;
+/** A redirect is followed at once, and a download that has begun may outlast its URL. */
+const DOWNLOAD_SECONDS = 60;
+const KEY_BYTES = 1024;
+const CHECKSUM = "x-amz-checksum-sha256";
+
+/** S3 says that a key is missing only to a role that may list the bucket; to others it says 403. */
+export class S3Blobs implements Blobs {
+  readonly #client: S3Client;
+  readonly #service: Service;
+
+  constructor(
+    private readonly bucket: string,
+    patience: Patience,
+  ) {
+    // Otherwise the SDK adds a CRC32 of its own choosing to presigned requests.
+    const checksums = {
+      requestChecksumCalculation: "WHEN_REQUIRED",
+      responseChecksumValidation: "WHEN_REQUIRED",
+    } as const;
+    this.#client = new S3Client({ ...clientOptions(patience), ...checksums });
+    this.#service = new Service("S3", patience);
+  }
+
+  async put(key: string, content: Uint8Array): Promise<void> {
+    const command = new PutObjectCommand({ ...this.#at(key), Body: content, ChecksumAlgorithm: "SHA256" });
+    await this.#service.call((options) => this.#client.send(command, options));
+  }
+
+  async get(key: string): Promise<Uint8Array | undefined> {
+    if (!isKey(key)) return undefined;
+    const command = new GetObjectCommand(this.#at(key));
+    return this.#service.call(
+      async (options) => (await this.#client.send(command, options)).Body?.transformToByteArray(),
+      ["NoSuchKey"],
+    );
+  }
+
+  async size(key: string): Promise<number | undefined> {
+    if (!isKey(key)) return undefined;
+    const command = new HeadObjectCommand(this.#at(key));
+    return (await this.#service.call((options) => this.#client.send(command, options), ["NotFound"]))?.ContentLength;
+  }
+
+  async delete(key: string): Promise<void> {
+    if (!isKey(key)) return;
+    const command = new DeleteObjectCommand(this.#at(key));
+    await this.#service.call((options) => this.#client.send(command, options));
+  }
+
+  async *list(prefix: string): AsyncIterable<string> {
+    let next: string | undefined;
+    do {
+      const command = new ListObjectsV2Command({ Bucket: this.bucket, Prefix: prefix, ContinuationToken: next });
+      const page = await this.#service.call((options) => this.#client.send(command, options));
+      for (const { Key } of page.Contents ?? []) yield Key as string;
+      next = page.NextContinuationToken;
+    } while (next);
+  }
+
+  /** The signature covers the length, the checksum and the condition, so none can be changed or left out. */
+  async presign(key: string, { digest, size }: { digest: string; size: number }): Promise<Upload> {
+    const checksum = Buffer.from(digest.slice("sha256:".length), "hex").toString("base64");
+    const exactly = { ContentLength: size, ChecksumSHA256: checksum, IfNoneMatch: "*" };
+    const url = await getSignedUrl(this.#client, new PutObjectCommand({ ...this.#at(key), ...exactly }), {
+      expiresIn: UPLOAD_SECONDS,
+      unhoistableHeaders: new Set([CHECKSUM]),
+    });
+    return { url, headers: { [CHECKSUM]: checksum, "if-none-match": "*" } };
+  }
+
+  /** An uploader chooses the stored content type, so it is overruled: a browser must never run a file as a page. */
+  downloadUrl(key: string): Promise<string> {
+    const asFile = { ResponseContentType: "application/octet-stream", ResponseContentDisposition: "attachment" };
+    const command = new GetObjectCommand({ ...this.#at(key), ...asFile });
+    return getSignedUrl(this.#client, command, { expiresIn: DOWNLOAD_SECONDS });
+  }
+
+  #at(key: string): { Bucket: string; Key: string } {
+    return { Bucket: this.bucket, Key: key };
+  }
+}
+
+function isKey(key: string): boolean {
+  return key !== "" && key.isWellFormed() && Buffer.byteLength(key) <= KEY_BYTES;
+}

@@ -1,0 +1,69 @@
+import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from "@aws-sdk/client-eventbridge";
+import { StoreUnavailable } from "../errors.js";
+import type { Bus, Entry } from "../ports.js";
+import { EVENT_SOURCE } from "./environment.js";
+import { ATTEMPTS, backOff, clientOptions, type Patience, Service } from "./service.js";
+
+const ENTRIES_A_CALL = 10;
+/** Of events' text. AWS states both 256 KB and 1 MB for a call; this leaves room for the other fields in either. */
+const BYTES_A_CALL = 250_000;
+
+export class EventBridgeBus implements Bus {
+  readonly #client: EventBridgeClient;
+  readonly #service: Service;
+
+  constructor(
+    private readonly bus: string,
+    patience: Patience,
+  ) {
+    this.#client = new EventBridgeClient(clientOptions(patience));
+    this.#service = new Service("EventBridge", patience);
+  }
+
+  /** It fails only once every call has ended, so that none is left running when the function is frozen. */
+  async publish(entries: Entry[]): Promise<void> {
+    for (const call of await Promise.allSettled(callsOf(entries).map((some) => this.#put(some))))
+      if (call.status === "rejected") throw call.reason;
+  }
+
+  /** Entries fail one by one inside an HTTP 200, which the SDK does not retry. */
+  async #put(entries: Entry[]): Promise<void> {
+    let left = entries.map(
+      ({ event, text }): PutEventsRequestEntry => ({
+        EventBusName: this.bus,
+        Source: EVENT_SOURCE,
+        DetailType: event.type,
+        Time: new Date(event.at),
+        Detail: text,
+      }),
+    );
+    for (let attempt = 1; ; attempt++) {
+      const command = new PutEventsCommand({ Entries: left });
+      const { Entries: results = [] } = await this.#service.call((options) => this.#client.send(command, options));
+      left = left.filter((_, index) => !results[index]?.EventId);
+      if (left.length === 0) return;
+      if (attempt === ATTEMPTS) {
+        const codes = new Set(results.flatMap(({ ErrorCode }) => ErrorCode ?? []));
+        throw new StoreUnavailable(`EventBridge refused ${left.length} events (${[...codes].join(", ")})`);
+      }
+      await backOff(attempt);
+    }
+  }
+}
+
+function callsOf(entries: Entry[]): Entry[][] {
+  const calls: Entry[][] = [];
+  let bytes = 0;
+  for (const entry of entries) {
+    const size = Buffer.byteLength(entry.text);
+    const last = calls.at(-1);
+    if (last && last.length < ENTRIES_A_CALL && bytes + size <= BYTES_A_CALL) {
+      last.push(entry);
+      bytes += size;
+    } else {
+      calls.push([entry]);
+      bytes = size;
+    }
+  }
+  return calls;
+}

@@ -1,0 +1,67 @@
+import type { Config } from "../ports.js";
+
+// The names that the stack and the handlers agree on. Nothing here imports the AWS SDK.
+
+export const ENVIRONMENT = {
+  table: "SKILLGATE_TABLE",
+  bucket: "SKILLGATE_BUCKET",
+  bus: "SKILLGATE_BUS",
+  stateMachine: "SKILLGATE_STATE_MACHINE",
+  secretPrefix: "SKILLGATE_SECRET_PREFIX",
+  publicUrl: "SKILLGATE_PUBLIC_URL",
+  allowedHosts: "SKILLGATE_ALLOWED_HOSTS",
+} as const;
+
+export const TABLE = {
+  partitionKey: "pk",
+  sortKey: "sk",
+  timeToLive: "ttl",
+  /** Keys only. Only commits have these two attributes. */
+  recent: { name: "recent", partitionKey: "recentShard", sortKey: "committedAt" },
+} as const;
+
+export const EVENT_SOURCE = "skillgate";
+
+export const RELAY_LAG = { namespace: "Skillgate", name: "RelayLagSeconds", dimension: "table" } as const;
+
+export type OutputName = "ApiUrl" | "TableName" | "BucketName" | "BusName" | "StateMachineArn" | "SecretPrefix";
+
+/** A construct's outputs get a prefix and a hash in their ids, so they are found by this description. */
+export function outputDescription(name: OutputName): string {
+  return `skillgate:${name}`;
+}
+
+/** The resources of one deployment. */
+export interface Resources {
+  table: string;
+  bucket: string;
+  bus: string;
+  /** Its ARN. */
+  stateMachine: string;
+  secretPrefix: string;
+}
+
+export interface Environment extends Resources {
+  config: Config;
+}
+
+export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Environment {
+  const required = (resource: keyof Resources): string => {
+    const value = variables[ENVIRONMENT[resource]];
+    if (!value)
+      throw new Error(`${ENVIRONMENT[resource]} is not set. The Skillgate construct sets it on each function.`);
+    return value;
+  };
+  const hosts = variables[ENVIRONMENT.allowedHosts]?.split(",") ?? [];
+  return {
+    table: required("table"),
+    bucket: required("bucket"),
+    bus: required("bus"),
+    stateMachine: required("stateMachine"),
+    secretPrefix: required("secretPrefix"),
+    config: {
+      publicUrl: variables[ENVIRONMENT.publicUrl]?.replace(/\/+$/, "") || undefined,
+      allowedHosts: hosts.map((host) => host.trim()).filter(Boolean),
+    },
+  };
+}

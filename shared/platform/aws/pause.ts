@@ -1,0 +1,31 @@
+import { SendTaskSuccessCommand, SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
+import type { Pause, PausedApproval } from "../ports.js";
+import { clientOptions, type Patience, Service } from "./service.js";
+
+const SPENT = ["TaskTimedOut", "TaskDoesNotExist", "InvalidToken"];
+
+export class StepFunctionsPause implements Pause {
+  readonly #client: SFNClient;
+  readonly #service: Service;
+
+  constructor(
+    private readonly stateMachine: string,
+    patience: Patience,
+  ) {
+    this.#client = new SFNClient(clientOptions(patience));
+    this.#service = new Service("Step Functions", patience);
+  }
+
+  /** The name makes it once: a repeat is a success while the execution runs, and refused after it. */
+  async start({ workspaceId, approvalId, expiresAt }: PausedApproval): Promise<void> {
+    const input = JSON.stringify({ approval: { workspaceId, approvalId, expiresAt } });
+    const command = new StartExecutionCommand({ stateMachineArn: this.stateMachine, name: approvalId, input });
+    await this.#service.call((options) => this.#client.send(command, options), ["ExecutionAlreadyExists"]);
+  }
+
+  /** It carries nothing: Settle reads the decision from the log. */
+  async signal(token: string): Promise<void> {
+    const command = new SendTaskSuccessCommand({ taskToken: token, output: "{}" });
+    await this.#service.call((options) => this.#client.send(command, options), SPENT);
+  }
+}
