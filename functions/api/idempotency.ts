@@ -26,9 +26,11 @@ export function requestMark(
   body: Buffer,
 ): RequestMark | undefined {
   const given = headers["idempotency-key"];
-  if (event.requestContext.http.method !== "POST" || !given) return undefined;
+  const { method } = event.requestContext.http;
+  // A PUT of a skill adds a version, so it needs a key as much as a POST does.
+  if ((method !== "POST" && method !== "PUT") || !given) return undefined;
   if (given.length > LONGEST_KEY) throw invalid(`An Idempotency-Key is at most ${LONGEST_KEY} characters.`);
-  const fingerprint = sha256Hex(`${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
+  const fingerprint = sha256Hex(`${method} ${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
   return { id: sha256Hex(`${key.id} ${given}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
 }
 

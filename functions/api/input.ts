@@ -74,11 +74,15 @@ function refuseUnstorable(value: unknown, path: string[]): void {
 }
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
-  const parsed = schema.safeParse(value);
+  const parsed = schema.safeParse(value, { error: plainly });
   if (parsed.success) return parsed.data;
   const errors = parsed.error.issues
     .slice(0, FAULTS_NAMED)
     .map(({ path, message }): Fault => ({ path: cut(path.join("."), 200), message: cut(message, 300) }));
   const faults = errors.map(({ path, message }) => (path === "" ? message : `${path}: ${message}`));
   throw invalid(`The ${what} is not valid. ${faults.join("; ")}.`, errors);
+}
+
+function plainly(issue: z.core.$ZodRawIssue): string | undefined {
+  return issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined;
 }

@@ -70,7 +70,7 @@ function parameters({ method, query }: Route, path: string, schemas: Schemas): J
       required: required.includes(name),
       schema,
     })),
-    ...(method === "POST" ? [{ name: "Idempotency-Key", in: "header", schema: text }] : []),
+    ...(method === "POST" || method === "PUT" ? [{ name: "Idempotency-Key", in: "header", schema: text }] : []),
   ];
 }
 
