@@ -1,0 +1,1 @@
+export { type FunctionResult, type FunctionSkill, functionSkillNamed } from "./registry.js";
