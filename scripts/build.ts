@@ -1,11 +1,12 @@
 import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildLambdaBundles } from "./lambda-bundles.js";
 
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: ["cli/main.ts", "sdk/index.ts"],
+  entryPoints: ["cli/main.ts", "sdk/index.ts", "infra/index.ts"],
   outdir: "dist",
   outbase: ".",
   chunkNames: "chunks/[name]-[hash]",
@@ -17,5 +18,7 @@ await build({
   target: "node20",
   logLevel: "warning",
 });
+
+await buildLambdaBundles("dist/lambda");
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

@@ -1,0 +1,28 @@
+import { Token } from "aws-cdk-lib";
+import { ENVIRONMENT } from "../shared/platform/aws/environment.js";
+import type { SkillgateProps } from "./props.js";
+
+/** Refuses at synthesis what would deploy and then misbehave. */
+export function checkProps(props: SkillgateProps): void {
+  const fault = faultOf(props);
+  if (fault) throw new Error(`Skillgate: ${fault}`);
+}
+
+function faultOf(props: SkillgateProps): string | undefined {
+  const { publicUrl, allowedHosts = [], throttle, table, vpc, vpcSubnets, securityGroups, workerEnvironment } = props;
+  if (publicUrl !== undefined && !Token.isUnresolved(publicUrl) && !/^https?:\/\/[^\s/?#]+[^\s?#]*$/.test(publicUrl)) {
+    return `publicUrl must be an address such as https://skills.example.com, and is "${publicUrl}".`;
+  }
+  const host = allowedHosts.find((each) => !Token.isUnresolved(each) && !/^[^\s,/]+$/.test(each));
+  if (host !== undefined) return `each of allowedHosts must be one host, such as crm.internal, and one is "${host}".`;
+  if (throttle && Object.values(throttle).some((limit) => !Token.isUnresolved(limit) && !(limit > 0))) {
+    return "the throttle's limits must be above 0, or every request is refused.";
+  }
+  if (table && !table.tableStreamArn)
+    return "the table must be imported with its tableStreamArn, which wakes the relay.";
+  if (!vpc && (vpcSubnets || securityGroups)) return "vpcSubnets and securityGroups need a vpc.";
+  const reserved = Object.keys(workerEnvironment ?? {}).find((name) =>
+    Object.values<string>(ENVIRONMENT).includes(name),
+  );
+  return reserved && `the construct sets ${reserved}, so workerEnvironment cannot.`;
+}

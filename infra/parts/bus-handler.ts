@@ -1,0 +1,31 @@
+import { type EventPattern, Rule } from "aws-cdk-lib/aws-events";
+import { LambdaFunction } from "aws-cdk-lib/aws-events-targets";
+import { SqsDestination } from "aws-cdk-lib/aws-lambda-destinations";
+import type { Construct } from "constructs";
+import type { EventType } from "../../shared/contract/events.js";
+import { EVENT_SOURCE } from "../../shared/platform/aws/environment.js";
+import { Handler, type HandlerProps } from "./handler.js";
+import type { Setting } from "./setting.js";
+
+export function patternOf(types: readonly EventType[]): EventPattern {
+  return { source: [EVENT_SOURCE], detailType: [...types] };
+}
+
+/** A function that events on the bus invoke. One queue takes both those that never reached it and those it failed on. */
+export class BusHandler extends Handler {
+  constructor(
+    scope: Construct,
+    id: string,
+    setting: Setting,
+    props: HandlerProps & { triggers: readonly EventType[] },
+  ) {
+    super(scope, id, setting, props);
+    const deadLetterQueue = setting.monitoring.deadLetters(this, `The ${props.bundle} function gave up on an event.`);
+    this.function.configureAsyncInvoke({ retryAttempts: 2, onFailure: new SqsDestination(deadLetterQueue) });
+    new Rule(this, "Rule", {
+      eventBus: setting.bus,
+      eventPattern: patternOf(props.triggers),
+      targets: [new LambdaFunction(this.function, { deadLetterQueue })],
+    });
+  }
+}

@@ -1,0 +1,90 @@
+import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
+import {
+  DomainName,
+  HttpApi,
+  HttpRoute,
+  HttpRouteKey,
+  HttpStage,
+  LogGroupLogDestination,
+} from "aws-cdk-lib/aws-apigatewayv2";
+import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
+import type { IFunction } from "aws-cdk-lib/aws-lambda";
+import { ARecord, RecordTarget } from "aws-cdk-lib/aws-route53";
+import { ApiGatewayv2DomainProperties } from "aws-cdk-lib/aws-route53-targets";
+import { Construct } from "constructs";
+import type { Domain, SkillgateProps, Throttle } from "../props.js";
+import { acknowledge } from "./acknowledge.js";
+import { EACH_MINUTE, type Monitoring } from "./monitoring.js";
+
+const THROTTLE: Throttle = { rateLimit: 500, burstLimit: 1000 };
+
+/** No header or query: they carry keys and what end users said. `requestId` is the reply's `x-request-id`. */
+const ACCESS_LOG = {
+  requestId: "$context.requestId",
+  lambdaRequestId: "$context.integration.requestId",
+  time: "$context.requestTime",
+  sourceIp: "$context.identity.sourceIp",
+  method: "$context.httpMethod",
+  path: "$context.path",
+  status: "$context.status",
+  bytes: "$context.responseLength",
+  milliseconds: "$context.responseLatency",
+  error: "$context.error.message",
+  integrationError: "$context.integrationErrorMessage",
+};
+
+/** The HTTP API. It is made before the functions, which are told its address. */
+export class Gateway extends Construct {
+  readonly api: HttpApi;
+  readonly domainName?: DomainName;
+  readonly url: string;
+
+  constructor(scope: Construct, id: string, monitoring: Monitoring, { domain, throttle = THROTTLE }: SkillgateProps) {
+    super(scope, id);
+    this.api = new HttpApi(this, "Api", { apiName: scope.node.path, createDefaultStage: false });
+    this.domainName = domain && this.newDomainName(domain);
+    this.url = domain ? `https://${domain.name}` : this.api.apiEndpoint;
+    new HttpStage(this, "Stage", {
+      httpApi: this.api,
+      autoDeploy: true,
+      throttle,
+      domainMapping: this.domainName && { domainName: this.domainName },
+      accessLogSettings: {
+        destination: new LogGroupLogDestination(monitoring.logGroup(this)),
+        format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
+      },
+    });
+
+    const { api } = this;
+    monitoring.alarm(this, {
+      kind: "ApiErrors",
+      meaning: "The API answered with 5xx in three of the last five minutes.",
+      metric: api.metricServerError({ ...EACH_MINUTE, statistic: "Sum" }),
+      evaluationPeriods: 5,
+      datapointsToAlarm: 3,
+    });
+    monitoring.graph(
+      "Requests",
+      [api.metricCount(), api.metricClientError({ statistic: "Sum" }), api.metricServerError({ statistic: "Sum" })],
+      [api.metricLatency({ statistic: "p50" })],
+    );
+  }
+
+  routeTo(lambda: IFunction): void {
+    const route = new HttpRoute(this, "Route", {
+      httpApi: this.api,
+      routeKey: HttpRouteKey.DEFAULT,
+      integration: new HttpLambdaIntegration("Integration", lambda),
+    });
+    acknowledge(route, "APIG4", "The function checks each key against the log, so that a revocation holds at once.");
+  }
+
+  private newDomainName({ name, certificate, hostedZone }: Domain): DomainName {
+    const domainName = new DomainName(this, "Domain", { domainName: name, certificate });
+    if (hostedZone) {
+      const alias = new ApiGatewayv2DomainProperties(domainName.regionalDomainName, domainName.regionalHostedZoneId);
+      new ARecord(this, "Alias", { zone: hostedZone, recordName: `${name}.`, target: RecordTarget.fromAlias(alias) });
+    }
+    return domainName;
+  }
+}

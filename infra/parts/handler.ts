@@ -1,0 +1,75 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import type { Duration } from "aws-cdk-lib";
+import { ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
+import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "aws-cdk-lib/aws-lambda";
+import { Construct } from "constructs";
+import { acknowledge } from "./acknowledge.js";
+import type { Setting } from "./setting.js";
+
+/** The context key that names a folder of bundles to deploy in place of the package's own. */
+export const BUNDLES_CONTEXT = "skillgate:bundles";
+
+export interface HandlerProps {
+  /** A folder of `dist/lambda`. */
+  bundle: string;
+  description: string;
+  timeout: Duration;
+  /** @default 1024, which holds the largest catalog */
+  memorySize?: number;
+  environment?: Record<string, string>;
+}
+
+/** A function with a role and a log group of its own. It can read and write the table and the bucket, and no more. */
+export class Handler extends Construct {
+  readonly function: Lambda;
+
+  constructor(scope: Construct, id: string, setting: Setting, props: HandlerProps) {
+    super(scope, id);
+    const { vpc, vpcSubnets, securityGroups } = setting.props;
+    // Not the CDK's default role, which may write to every log group of the account.
+    const role = new Role(this, "Role", { assumedBy: new ServicePrincipal("lambda.amazonaws.com") });
+    const logGroup = setting.monitoring.logGroup(this);
+    this.function = new Lambda(this, "Function", {
+      description: `Skillgate: ${props.description}`,
+      code: Code.fromAsset(this.bundleFolder(props.bundle)),
+      handler: "index.handler",
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      memorySize: props.memorySize ?? 1024,
+      timeout: props.timeout,
+      environment: { ...props.environment, ...setting.environment },
+      loggingFormat: LoggingFormat.JSON,
+      logGroup,
+      role,
+      vpc,
+      vpcSubnets,
+      securityGroups: securityGroups && [...securityGroups],
+    });
+    logGroup.grantWrite(role);
+    setting.storage.grantReadWrite(this);
+    setting.monitoring.graphFunction(id, this.function);
+
+    acknowledge(
+      role,
+      "IAM5",
+      "Objects, secrets and executions are named at run time, under this deployment's prefixes.",
+    );
+    if (vpc) {
+      role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName("service-role/AWSLambdaVPCAccessExecutionRole"));
+      acknowledge(role, "IAM4", "Lambda needs this policy to attach a function to a VPC.");
+    }
+  }
+
+  allow(actions: string[], resource: string): void {
+    this.function.addToRolePolicy(new PolicyStatement({ actions, resources: [resource] }));
+  }
+
+  private bundleFolder(name: string): string {
+    const packageFolder = dirname(createRequire(import.meta.url).resolve("skillgate/package.json"));
+    const folder = join(this.node.tryGetContext(BUNDLES_CONTEXT) ?? join(packageFolder, "dist", "lambda"), name);
+    if (!existsSync(folder)) throw new Error(`There is no bundle at ${folder}. Run "npm run build" first.`);
+    return folder;
+  }
+}

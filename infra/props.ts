@@ -1,0 +1,53 @@
+import type { RemovalPolicy } from "aws-cdk-lib";
+import type { ICertificate } from "aws-cdk-lib/aws-certificatemanager";
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import type { ISecurityGroup, IVpc, SubnetSelection } from "aws-cdk-lib/aws-ec2";
+import type { RetentionDays } from "aws-cdk-lib/aws-logs";
+import type { IHostedZone } from "aws-cdk-lib/aws-route53";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import type { ITopic } from "aws-cdk-lib/aws-sns";
+import type { IStateMachine } from "aws-cdk-lib/aws-stepfunctions";
+
+export interface Throttle {
+  /** Requests a second, over all workspaces. */
+  readonly rateLimit: number;
+  readonly burstLimit: number;
+}
+
+export interface Domain {
+  readonly name: string;
+  /** In the stack's region. */
+  readonly certificate: ICertificate;
+  /** Gets an alias record. Without it, point the name at `Skillgate.domainName` yourself. */
+  readonly hostedZone?: IHostedZone;
+}
+
+export interface SkillgateProps {
+  /** @default 500 requests a second, in bursts of 1,000 */
+  readonly throttle?: Throttle;
+  /** Private hosts that tools may call. */
+  readonly allowedHosts?: readonly string[];
+  /** The address in links, where a proxy stands before the API. @default the domain, or else the API's own address */
+  readonly publicUrl?: string;
+  readonly domain?: Domain;
+  /** Hears when an alarm goes off and when it clears. @default alarms show only in CloudWatch */
+  readonly alarmTopic?: ITopic;
+  /** @default three months */
+  readonly logRetention?: RetentionDays;
+  /** Holds every function. Its subnets must reach the AWS services and whatever tools call. */
+  readonly vpc?: IVpc;
+  /** @default the private subnets */
+  readonly vpcSubnets?: SubnetSelection;
+  /** @default a group for each function, which allows all outbound traffic */
+  readonly securityGroups?: readonly ISecurityGroup[];
+  /** The state machines that flows may start. */
+  readonly flowStateMachines?: readonly IStateMachine[];
+  /** More variables for the worker. They can be read in the template, so secrets do not belong here. */
+  readonly workerEnvironment?: Readonly<Record<string, string>>;
+  /** A table that was retained or restored, imported with the ARN of its stream. @default a new table */
+  readonly table?: ITable;
+  /** A bucket that was retained. @default a new bucket */
+  readonly bucket?: IBucket;
+  /** `DESTROY` deletes the table, the bucket and the logs with the stack. @default RETAIN */
+  readonly removalPolicy?: RemovalPolicy;
+}

@@ -1,0 +1,129 @@
+import { CfnOutput, Duration } from "aws-cdk-lib";
+import type { DomainName, HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
+import type { Alarm, Dashboard } from "aws-cdk-lib/aws-cloudwatch";
+import type { ITable } from "aws-cdk-lib/aws-dynamodb";
+import { EventBus } from "aws-cdk-lib/aws-events";
+import type { Function as Lambda } from "aws-cdk-lib/aws-lambda";
+import type { IBucket } from "aws-cdk-lib/aws-s3";
+import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
+import { Construct } from "constructs";
+import { APPROVAL_TRIGGERS } from "../functions/approval/reactions.js";
+import type { EventType } from "../shared/contract/events.js";
+import { ENVIRONMENT, type OutputName, outputDescription } from "../shared/platform/aws/environment.js";
+import { checkProps } from "./check-props.js";
+import { BusHandler } from "./parts/bus-handler.js";
+import { Gateway } from "./parts/gateway.js";
+import { Handler } from "./parts/handler.js";
+import { Monitoring } from "./parts/monitoring.js";
+import { Pause } from "./parts/pause.js";
+import { addRelay, addSweep } from "./parts/relay.js";
+import type { Setting } from "./parts/setting.js";
+import { Storage } from "./parts/storage.js";
+import { type SubscribeOptions, type Subscriber, type Subscription, subscribe } from "./parts/subscription.js";
+import type { SkillgateProps } from "./props.js";
+
+export interface SkillgateFunctions {
+  readonly api: Lambda;
+  readonly relay: Lambda;
+  readonly sweep: Lambda;
+  readonly approval: Lambda;
+}
+
+/** One deployment of Skillgate. The ids of its parts are permanent: a new id replaces the resource. */
+export class Skillgate extends Construct {
+  /** What clients connect to. */
+  readonly url: string;
+  readonly api: HttpApi;
+  readonly domainName?: DomainName;
+  readonly table: ITable;
+  readonly bucket: IBucket;
+  readonly bus: EventBus;
+  readonly stateMachine: StateMachine;
+  /** The start of the name of each of its secrets in Secrets Manager. */
+  readonly secretPrefix: string;
+  readonly functions: SkillgateFunctions;
+  /** With those of the subscriptions made so far. */
+  readonly alarms: readonly Alarm[];
+  readonly dashboard: Dashboard;
+  private readonly setting: Setting;
+
+  constructor(scope: Construct, id: string, props: SkillgateProps = {}) {
+    super(scope, id);
+    checkProps(props);
+    const monitoring = new Monitoring(this, "Monitoring", props);
+    const storage = new Storage(this, "Storage", props);
+    const gateway = new Gateway(this, "Gateway", monitoring, props);
+    const pause = new Pause(this, "Pause");
+    const bus = new EventBus(this, "Bus");
+    const environment = {
+      [ENVIRONMENT.table]: storage.table.tableName,
+      [ENVIRONMENT.bucket]: storage.bucket.bucketName,
+      [ENVIRONMENT.bus]: bus.eventBusName,
+      [ENVIRONMENT.stateMachine]: pause.arn,
+      [ENVIRONMENT.secretPrefix]: storage.secretPrefix,
+      [ENVIRONMENT.publicUrl]: props.publicUrl?.replace(/\/+$/, "") ?? gateway.url,
+      [ENVIRONMENT.allowedHosts]: (props.allowedHosts ?? []).join(","),
+    };
+    const setting = { props, storage, bus, monitoring, environment };
+
+    const api = new Handler(this, "Api", setting, {
+      bundle: "api",
+      description: "answers the HTTP API",
+      // The gateway waits 30 seconds.
+      timeout: Duration.seconds(29),
+    });
+    storage.grantManageSecrets(api);
+    storage.grantDelete(api, "payloads");
+    gateway.routeTo(api.function);
+
+    const approval = new BusHandler(this, "Approval", setting, {
+      bundle: "approval",
+      description: "starts, parks, resumes and settles approvals",
+      triggers: APPROVAL_TRIGGERS,
+      timeout: Duration.minutes(2),
+    });
+    this.stateMachine = pause.runOn(approval, monitoring);
+
+    this.functions = {
+      api: api.function,
+      relay: addRelay(this, setting).function,
+      sweep: addSweep(this, setting).function,
+      approval: approval.function,
+    };
+    this.setting = setting;
+    this.url = gateway.url;
+    this.api = gateway.api;
+    this.domainName = gateway.domainName;
+    this.table = storage.table;
+    this.bucket = storage.bucket;
+    this.bus = bus;
+    this.secretPrefix = storage.secretPrefix;
+    this.alarms = monitoring.alarms;
+    this.dashboard = monitoring.dashboard();
+    this.addOutputs();
+  }
+
+  /** Sends events of these types to a function or a queue: at least once, in any order. */
+  subscribe(
+    types: EventType | readonly EventType[],
+    subscriber: Subscriber,
+    options: SubscribeOptions = {},
+  ): Subscription {
+    return subscribe(this.setting, [types].flat(), subscriber, options);
+  }
+
+  /** An output's id depends on where the construct stands, so `skillgate bootstrap` finds it by its description. */
+  private addOutputs(): void {
+    const outputs: Record<OutputName, string> = {
+      ApiUrl: this.url,
+      TableName: this.table.tableName,
+      BucketName: this.bucket.bucketName,
+      BusName: this.bus.eventBusName,
+      StateMachineArn: this.stateMachine.stateMachineArn,
+      SecretPrefix: this.secretPrefix,
+    };
+    for (const [name, value] of Object.entries(outputs)) {
+      new CfnOutput(this, name, { value, description: outputDescription(name as OutputName) });
+    }
+  }
+}
