@@ -1,1 +1,11 @@
-export { type FunctionResult, type FunctionSkill, functionSkillNamed } from "./registry.js";
+export type { ArgumentsOf, InputField, InputFields, SkillInput } from "./input.js";
+export {
+  type FunctionResult,
+  type FunctionSkill,
+  functionSkillNamed,
+  type McpServerEntry,
+  type WrappedServer,
+} from "./registry.js";
+export { mcpServersFor } from "./servers-for.js";
+export { type FunctionSkillOptions, skill, type WrappedServerOptions } from "./skill.js";
+export { type SkillTools, toolsFor } from "./tools-for.js";

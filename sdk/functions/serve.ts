@@ -1,0 +1,62 @@
+import type { Socket } from "node:net";
+import { PassThrough } from "node:stream";
+import {
+  type CallToolRequest,
+  type CallToolResult,
+  type ListToolsResult,
+  Server,
+  type ServerContext,
+  type Tool,
+} from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import metadata from "../../package.json" with { type: "json" };
+import type { JsonObject } from "../../shared/contract/common.js";
+import type { FunctionJob, ServerJob } from "./bridge-job.js";
+import { variablesNamed } from "./environment.js";
+import { importModule } from "./modules.js";
+import { functionSkillNamed } from "./registry.js";
+
+interface Offer {
+  tools(): Promise<Tool[]>;
+  call(name: string, input: JsonObject | undefined, signal: AbortSignal): Promise<CallToolResult>;
+}
+
+export async function serveFunction(job: FunctionJob, channel: Socket): Promise<void> {
+  // The module may hold a pool or a timer open, or never finish loading. Reading starts now, so that the end is seen.
+  const leave = (): never => process.exit(0);
+  const requests = channel.on("end", leave).on("error", leave).pipe(new PassThrough());
+  await importModule(job.module);
+  const skill = functionSkillNamed(job.skill);
+  if (!skill) {
+    throw new Error(`Importing ${job.module} does not define "${job.skill}". Set its module to a file that does.`);
+  }
+  const { name, description, inputSchema } = skill;
+  const offer: Offer = {
+    tools: async (): Promise<Tool[]> => [{ name, description, inputSchema: inputSchema as Tool["inputSchema"] }],
+    async call(called: string, input: unknown): Promise<CallToolResult> {
+      const unknown = { text: `There is no tool ${JSON.stringify(called)} here, only ${name}.`, isError: true };
+      const { text, isError } = called === name ? await skill.run(input) : unknown;
+      return { content: [{ type: "text", text }], isError };
+    },
+  };
+  serveStdio((): Server => serverOf(name, offer), { transport: new StdioServerTransport(requests, channel) });
+}
+
+export async function serveUpstream({ server, command, args, envKeys, patterns }: ServerJob): Promise<void> {
+  const { Upstream } = await import("./upstream.js");
+  const upstream = new Upstream(server, { command, args, env: variablesNamed(envKeys) }, patterns);
+  const leave = (): Promise<void> => upstream.close().finally((): never => process.exit(0));
+  process.on("SIGINT", leave).on("SIGTERM", leave).stdin.on("end", leave);
+  serveStdio((): Server => serverOf(server, upstream));
+}
+
+function serverOf(name: string, offer: Offer): Server {
+  const server = new Server({ name, version: metadata.version }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", async (): Promise<ListToolsResult> => ({ tools: await offer.tools() }));
+  server.setRequestHandler(
+    "tools/call",
+    ({ params }: CallToolRequest, { mcpReq }: ServerContext): Promise<CallToolResult> =>
+      offer.call(params.name, params.arguments, mcpReq.signal),
+  );
+  return server;
+}
