@@ -15,7 +15,11 @@ export interface Deployment {
 
 async function deploy(): Promise<Deployment> {
   let ahead = 0;
-  const server = await startServer({ now: () => Date.now() + ahead, allowedHosts: ["127.0.0.1"] });
+  const now = () => Date.now() + ahead;
+  const server =
+    process.env.TEST_STORE === "dynamodb"
+      ? await (await import("./aws/fleet.js")).startFleet(now)
+      : await startServer({ now, allowedHosts: ["127.0.0.1"] });
   return {
     operator: server.admin,
     platform: server.platform,

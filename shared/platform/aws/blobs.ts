@@ -8,7 +8,7 @@ import {
 } from "@aws-sdk/client-s3";
 import { getSignedUrl } from "@aws-sdk/s3-request-presigner";
 import type { Blobs, Upload } from "../ports.js";
-import { clientOptions, type Patience, Service } from "./service.js";
+import { type Connection, clientOptions, Service } from "./service.js";
 
 const UPLOAD_SECONDS = 15 * 60;
 /** A redirect is followed at once, and a download that has begun may outlast its URL. */
@@ -23,15 +23,15 @@ export class S3Blobs implements Blobs {
 
   constructor(
     private readonly bucket: string,
-    patience: Patience,
+    connection: Connection,
   ) {
     // Otherwise the SDK adds a CRC32 of its own choosing to presigned requests.
     const checksums = {
       requestChecksumCalculation: "WHEN_REQUIRED",
       responseChecksumValidation: "WHEN_REQUIRED",
     } as const;
-    this.#client = new S3Client({ ...clientOptions(patience), ...checksums });
-    this.#service = new Service("S3", patience);
+    this.#client = new S3Client({ ...clientOptions(connection), ...checksums });
+    this.#service = new Service("S3", connection);
   }
 
   async put(key: string, content: Uint8Array): Promise<void> {

@@ -2,7 +2,7 @@ import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from 
 import { StoreUnavailable } from "../errors.js";
 import type { Bus, Entry } from "../ports.js";
 import { EVENT_SOURCE } from "./environment.js";
-import { ATTEMPTS, backOff, clientOptions, type Patience, Service } from "./service.js";
+import { ATTEMPTS, backOff, type Connection, clientOptions, Service } from "./service.js";
 
 const ENTRIES_A_CALL = 10;
 /** Of events' text. AWS states both 256 KB and 1 MB for a call; this leaves room for the other fields in either. */
@@ -14,10 +14,10 @@ export class EventBridgeBus implements Bus {
 
   constructor(
     private readonly bus: string,
-    patience: Patience,
+    connection: Connection,
   ) {
-    this.#client = new EventBridgeClient(clientOptions(patience));
-    this.#service = new Service("EventBridge", patience);
+    this.#client = new EventBridgeClient(clientOptions(connection));
+    this.#service = new Service("EventBridge", connection);
   }
 
   /** It fails only once every call has ended, so that none is left running when the function is frozen. */

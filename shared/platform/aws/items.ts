@@ -14,7 +14,7 @@ import type { Item, ItemKey, Items, Range } from "../ports.js";
 import { type Attributes, attributesOf, itemOf, keyAttributes, number, RECENT_SHARDS } from "./attributes.js";
 import { TABLE } from "./environment.js";
 import { isKey, isPartition, isWithin, sortCondition } from "./keys.js";
-import { clientOptions, type Patience, Service } from "./service.js";
+import { type Connection, clientOptions, Service } from "./service.js";
 
 /** DynamoDB tells nobody of a change, so a long poll reads again this often. */
 const WATCH_MS = 250;
@@ -25,10 +25,10 @@ export class DynamoItems implements Items {
 
   constructor(
     private readonly table: string,
-    patience: Patience,
+    connection: Connection,
   ) {
-    this.#client = new DynamoDBClient(clientOptions(patience));
-    this.#service = new Service("DynamoDB", patience);
+    this.#client = new DynamoDBClient(clientOptions(connection));
+    this.#service = new Service("DynamoDB", connection);
   }
 
   async putIfAbsent(item: Item): Promise<Item | undefined> {

@@ -1,6 +1,6 @@
 import { SendTaskSuccessCommand, SFNClient, StartExecutionCommand } from "@aws-sdk/client-sfn";
 import type { Pause, PausedApproval } from "../ports.js";
-import { clientOptions, type Patience, Service } from "./service.js";
+import { type Connection, clientOptions, Service } from "./service.js";
 
 const SPENT = ["TaskTimedOut", "TaskDoesNotExist", "InvalidToken"];
 
@@ -10,10 +10,10 @@ export class StepFunctionsPause implements Pause {
 
   constructor(
     private readonly stateMachine: string,
-    patience: Patience,
+    connection: Connection,
   ) {
-    this.#client = new SFNClient(clientOptions(patience));
-    this.#service = new Service("Step Functions", patience);
+    this.#client = new SFNClient(clientOptions(connection));
+    this.#service = new Service("Step Functions", connection);
   }
 
   /** The name makes it once: a repeat is a success while the execution runs, and refused after it. */

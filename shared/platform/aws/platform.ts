@@ -5,20 +5,20 @@ import { type Environment, readEnvironment } from "./environment.js";
 import { DynamoItems } from "./items.js";
 import { StepFunctionsPause } from "./pause.js";
 import { ManagedSecrets } from "./secrets.js";
-import type { Patience } from "./service.js";
+import type { Connection } from "./service.js";
 
 /** A call gives up before API Gateway's 30 seconds, so that the caller gets a 503 that says what to do. */
-const PATIENCE: Patience = { attemptMs: 3000, callMs: 20_000 };
+export const PATIENCE: Connection = { attemptMs: 3000, callMs: 20_000 };
 
-/** The region, the credentials and any other endpoint come from where the AWS SDK always looks. */
-export function awsPlatform(environment: Environment = readEnvironment(), patience: Patience = PATIENCE): Platform {
+export function awsPlatform(environment: Environment = readEnvironment(), given: Partial<Connection> = {}): Platform {
+  const connection = { ...PATIENCE, ...given };
   return {
-    items: new DynamoItems(environment.table, patience),
+    items: new DynamoItems(environment.table, connection),
     // S3 answers a put only after the last byte, and a snapshot may have tens of megabytes.
-    blobs: new S3Blobs(environment.bucket, { ...patience, attemptMs: 3 * patience.attemptMs }),
-    bus: new EventBridgeBus(environment.bus, patience),
-    pause: new StepFunctionsPause(environment.stateMachine, patience),
-    secrets: new ManagedSecrets(environment.secretPrefix, patience),
+    blobs: new S3Blobs(environment.bucket, { ...connection, attemptMs: 3 * connection.attemptMs }),
+    bus: new EventBridgeBus(environment.bus, connection),
+    pause: new StepFunctionsPause(environment.stateMachine, connection),
+    secrets: new ManagedSecrets(environment.secretPrefix, connection),
     config: environment.config,
     now: Date.now,
   };

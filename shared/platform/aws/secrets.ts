@@ -8,7 +8,7 @@ import {
 import { invalid, quote } from "../../problem.js";
 import { StoreUnavailable } from "../errors.js";
 import type { Secrets } from "../ports.js";
-import { ATTEMPTS, backOff, clientOptions, type Patience, Service } from "./service.js";
+import { ATTEMPTS, backOff, type Connection, clientOptions, Service } from "./service.js";
 
 const ID = /^[\w/+=.@-]{1,512}$/;
 /** A deletion takes a while, and until it is done the secret can be neither read, changed nor made again. */
@@ -22,10 +22,10 @@ export class ManagedSecrets implements Secrets {
 
   constructor(
     private readonly prefix: string,
-    patience: Patience,
+    connection: Connection,
   ) {
-    this.#client = new SecretsManagerClient(clientOptions(patience));
-    this.#service = new Service("Secrets Manager", patience);
+    this.#client = new SecretsManagerClient(clientOptions(connection));
+    this.#service = new Service("Secrets Manager", connection);
   }
 
   async get(name: string): Promise<string | undefined> {

@@ -6,21 +6,30 @@ import { StoreUnavailable } from "../errors.js";
 const CALLS_AT_ONCE = 50;
 export const ATTEMPTS = 5;
 
-export interface Patience {
+/** What is left out comes from where the AWS SDK always looks. */
+export interface Target {
+  region?: string;
+  profile?: string;
+  endpoint?: string;
+  credentials?: { accessKeyId: string; secretAccessKey: string };
+}
+
+export interface Connection extends Target {
   /** For the first byte of one attempt's reply. The SDK then tries again. */
   attemptMs: number;
   /** For a whole call: its wait for a turn, every attempt, and the body of the reply. */
   callMs: number;
 }
 
-export interface ClientOptions {
+export interface ClientOptions extends Target {
   maxAttempts: number;
   requestHandler: { connectionTimeout: number; requestTimeout: number; throwOnRequestTimeout: boolean };
 }
 
 /** By default the SDK waits for ever, and given a timeout it only warns. */
-export function clientOptions({ attemptMs }: Patience): ClientOptions {
+export function clientOptions({ attemptMs, callMs: _, ...target }: Connection): ClientOptions {
   return {
+    ...target,
     maxAttempts: ATTEMPTS,
     requestHandler: { connectionTimeout: attemptMs, requestTimeout: attemptMs, throwOnRequestTimeout: true },
   };
@@ -39,7 +48,7 @@ export class Service {
 
   constructor(
     private readonly name: string,
-    private readonly patience: Patience,
+    private readonly connection: Connection,
   ) {}
 
   /** Undefined where the service answers with one of the `expected` errors. */
@@ -47,7 +56,7 @@ export class Service {
   call<T>(call: Call<T>, expected: string[]): Promise<T | undefined>;
   async call<T>(call: Call<T>, expected: string[] = []): Promise<T | undefined> {
     const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(), this.patience.callMs);
+    const timer = setTimeout(() => deadline.abort(), this.connection.callMs);
     try {
       return await this.#turns(() => {
         deadline.signal.throwIfAborted();
@@ -58,7 +67,7 @@ export class Service {
       if (expected.includes(name)) return undefined;
       // A fault of ours, which no repeat would mend.
       if (name === "ValidationException") throw cause;
-      const reason = deadline.signal.aborted ? `no reply in ${this.patience.callMs} ms` : `${name}: ${message}`;
+      const reason = deadline.signal.aborted ? `no reply in ${this.connection.callMs} ms` : `${name}: ${message}`;
       throw new StoreUnavailable(`${this.name} failed (${reason})`, { cause });
     } finally {
       clearTimeout(timer);

@@ -1,0 +1,121 @@
+import { createApiHandler } from "../../../functions/api/handler.js";
+import { createApprovalHandler } from "../../../functions/approval/handler.js";
+import { APPROVAL_TRIGGERS } from "../../../functions/approval/reactions.js";
+import { createRelayHandler } from "../../../functions/relay/handler.js";
+import { createSweepHandler } from "../../../functions/relay/sweep.js";
+import { Chore } from "../../../local/chore.js";
+import { invoke } from "../../../local/gateway.js";
+import { listen } from "../../../local/server.js";
+import { Scope } from "../../../shared/contract/access.js";
+import { DEFAULT_WORKSPACE, foundWorkspace } from "../../../shared/operations/workspaces.js";
+import type { Platform } from "../../../shared/platform/ports.js";
+import { BY_SYSTEM } from "../../../shared/store/workspace.js";
+import { Api } from "../api.js";
+import { Cloud } from "./cloud.js";
+
+/** With two, a test that alternates a write and a read would always read from the same one. */
+const API_INSTANCES = 3;
+const SWEEP_MS = 5000;
+
+/**
+ * The handlers as AWS runs them: instances that share nothing but the services, two relays that race, and wake-ups
+ * and events that arrive twice and out of order.
+ */
+export async function startFleet(now: () => number = Date.now) {
+  const cloud = await Cloud.start();
+  const instance = (): Platform => ({ ...cloud.platform(), now });
+  const sweep = new Chore("The sweep", createSweepHandler(instance(), SWEEP_MS), SWEEP_MS);
+  const chores = [...relays(cloud, instance), ...rules(cloud, instance), executions(cloud, instance()), sweep];
+  for (const chore of chores) chore.request();
+
+  const platform = instance();
+  const first = { id: DEFAULT_WORKSPACE, name: "default", scopes: [...Scope.options] };
+  const token = await foundWorkspace(platform, BY_SYSTEM, first);
+  const servers = await Promise.all(
+    Array.from({ length: API_INSTANCES }, () => {
+      const handler = createApiHandler(instance());
+      return listen("127.0.0.1", 0, (request) => invoke(handler, request));
+    }),
+  );
+  const urls = servers.map(({ url }) => url);
+  return {
+    cloud,
+    platform,
+    admin: new Api(urls, token?.secret as string),
+    async close() {
+      await Promise.all(servers.map((server) => server.close()));
+      await Promise.all(chores.map((chore) => chore.stop()));
+      await cloud.close();
+    },
+  };
+}
+
+export type Fleet = Awaited<ReturnType<typeof startFleet>>;
+
+/** Both get every message, one of them in reverse. What fails is delivered again. */
+function twice<Message>(newReader: () => (messages: Message[]) => Promise<void>) {
+  const readers = [false, true].map((reversed) => {
+    const [waiting, read] = [[] as Message[], newReader()];
+    const chore = new Chore("A delivery", async () => {
+      const messages = waiting.slice();
+      await read(reversed ? messages.toReversed() : messages);
+      waiting.splice(0, messages.length);
+    });
+    return { waiting, chore };
+  });
+  return {
+    chores: readers.map(({ chore }) => chore),
+    deliver(message: Message) {
+      for (const { waiting, chore } of readers) {
+        waiting.push(message);
+        chore.request(Math.random() * 60);
+      }
+    },
+  };
+}
+
+function relays(cloud: Cloud, instance: () => Platform): Chore[] {
+  const { chores, deliver } = twice<string>(() => {
+    const relay = createRelayHandler(instance());
+    return async (partitions) => {
+      const failed = await relay({ Records: partitions.map((S) => ({ dynamodb: { Keys: { pk: { S } } } })) });
+      if (failed.batchItemFailures.length > 0) throw new Error("The relay reported failures");
+    };
+  });
+  cloud.onCommit = deliver;
+  return chores;
+}
+
+function rules(cloud: Cloud, instance: () => Platform): Chore[] {
+  const { chores, deliver } = twice<string>(() => {
+    const approval = createApprovalHandler(instance());
+    return async (events) => {
+      for (const text of events) await approval({ detail: JSON.parse(text) });
+    };
+  });
+  cloud.bus.onEntry = ({ DetailType, Detail }) => {
+    if ((APPROVAL_TRIGGERS as string[]).includes(DetailType)) deliver(Detail);
+  };
+  return chores;
+}
+
+/** Park, then Settle on a signal or at the deadline. The state machine's own definition runs in the system tests. */
+function executions({ stateMachine }: Cloud, platform: Platform): Chore {
+  const step = createApprovalHandler(platform);
+  const advanceAll = async () => {
+    for (const execution of stateMachine.executions.values()) {
+      if (execution.ended) continue;
+      const { approval } = JSON.parse(execution.input);
+      if (execution.token === undefined) {
+        await step({ step: "park", approval, token: stateMachine.newToken(execution) }).catch((error: unknown) => {
+          execution.token = undefined;
+          throw error;
+        });
+      } else if (execution.signalled || Date.parse(approval.expiresAt) <= platform.now()) {
+        execution.ended = !(await step({ step: "settle", approval })).pending;
+        execution.token = undefined;
+      }
+    }
+  };
+  return new Chore("The state machine", advanceAll, 50);
+}
