@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { type Format, note, print } from "../output/print.js";
+
+interface BootstrapFlags extends Format {
+  stack: string;
+  region?: string;
+  profile?: string;
+  newKey?: boolean;
+}
+
+const HELP = `
+It uses your AWS credentials, which need cloudformation:DescribeStacks, and
+GetItem, PutItem and Query on the table (with --new-key, also s3:GetObject).
+A repeat changes nothing. Only the key goes to standard output:
+  export SKILLGATE_API_KEY=$(skillgate bootstrap --stack Skillgate)`;
+
+export function addBootstrap(program: Command): void {
+  program
+    .command("bootstrap")
+    .description("Make the first workspace and admin key of a stack on AWS")
+    .requiredOption("--stack <name>", "the deployed CloudFormation stack")
+    .option("--region <region>", "its region (else AWS_REGION, else the profile's)")
+    .option("--profile <name>", "the AWS profile (else AWS_PROFILE)")
+    .option("--new-key", "make another admin key if the workspace exists; earlier keys still work")
+    .option("--json", "print {url, workspaceId, created, key}")
+    .option("--field <name>", "print only this field of the JSON")
+    .addHelpText("after", HELP)
+    .action((_: unknown, command: Command): Promise<void> => run(command.optsWithGlobals()));
+}
+
+async function run({ stack, region, profile, newKey = false, json, field }: BootstrapFlags): Promise<void> {
+  if (stack.trim() === "") throw new Error("--stack is empty. Pass the name of the deployed stack.");
+  // Before anything is made: a key that is not printed is lost.
+  if (field !== undefined && !["url", "workspaceId", "created", "key"].includes(field)) {
+    throw new Error(`There is no field "${field}". There are: url, workspaceId, created, key.`);
+  }
+  const { bootstrap } = await import("../../shared/platform/aws/bootstrap.js");
+  const made = await bootstrap(stack, { region, profile }, newKey);
+  const { url, workspaceId, created, key } = made;
+  if (json || field !== undefined) return print({ json, field }, made, (): string => "");
+  if (key === null) return note(`${url} has its first workspace already. For another admin key, add --new-key.`);
+  note(
+    `Made ${created ? `the workspace ${workspaceId} and its admin key` : "an admin key"}. The key is not shown again.`,
+  );
+  note(`Use it with SKILLGATE_URL=${url}`);
+  await print({}, made, (): string => key);
+}
