@@ -1,8 +1,17 @@
 import { notFound } from "../../shared/problem.js";
+import { blobKey } from "../../shared/store/layout.js";
 import type { Workspace } from "../../shared/store/workspace.js";
 import type { Reply } from "./route.js";
 
+/** In base64 this still fits Lambda's reply of 6 MB. */
+const LARGEST_IN_REPLY = 4 * 1024 * 1024;
+
 export async function blobReply(workspace: Workspace, digest: string): Promise<Reply<never>> {
+  const { blobs } = workspace.platform;
+  const key = blobKey(workspace.id, digest);
+  if (blobs.downloadUrl && ((await blobs.size(key)) ?? 0) > LARGEST_IN_REPLY) {
+    return { status: 307, headers: { location: await blobs.downloadUrl(key) } };
+  }
   const bytes = await workspace.bytes(digest);
   if (!bytes) throw notFound("blob", digest);
   return { bytes, headers: { etag: `"${digest}"` } };
