@@ -15,7 +15,7 @@ export interface Target {
 }
 
 export interface Connection extends Target {
-  /** For the first byte of one attempt's reply. The SDK then tries again. */
+  /** For the start of one attempt's reply, and for a silence within it. The SDK then tries again. */
   attemptMs: number;
   /** For a whole call: its wait for a turn, every attempt, and the body of the reply. */
   callMs: number;
@@ -23,7 +23,7 @@ export interface Connection extends Target {
 
 export interface ClientOptions extends Target {
   maxAttempts: number;
-  requestHandler: { connectionTimeout: number; requestTimeout: number; throwOnRequestTimeout: boolean };
+  requestHandler: { socketTimeout: number; requestTimeout: number; throwOnRequestTimeout: boolean };
 }
 
 /** By default the SDK waits for ever, and given a timeout it only warns. */
@@ -31,7 +31,7 @@ export function clientOptions({ attemptMs, callMs: _, ...target }: Connection): 
   return {
     ...target,
     maxAttempts: ATTEMPTS,
-    requestHandler: { connectionTimeout: attemptMs, requestTimeout: attemptMs, throwOnRequestTimeout: true },
+    requestHandler: { socketTimeout: attemptMs, requestTimeout: attemptMs, throwOnRequestTimeout: true },
   };
 }
 
