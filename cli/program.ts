@@ -4,6 +4,7 @@ import { addClientOptions } from "./command.js";
 import { addAgents } from "./commands/agents.js";
 import { addApprovals } from "./commands/approvals.js";
 import { addBindings } from "./commands/bindings.js";
+import { addBootstrap } from "./commands/bootstrap.js";
 import { addEvents } from "./commands/events.js";
 import { addFlows } from "./commands/flows.js";
 import { addImport } from "./commands/import.js";
@@ -11,6 +12,7 @@ import { addKeys } from "./commands/keys.js";
 import { addProposals } from "./commands/proposals.js";
 import { addPull } from "./commands/pull.js";
 import { addRuns } from "./commands/runs.js";
+import { addSecrets } from "./commands/secrets.js";
 import { addServe } from "./commands/serve.js";
 import { addSettings } from "./commands/settings.js";
 import { addSkills } from "./commands/skills.js";
@@ -21,6 +23,7 @@ import { visibleText } from "./output/visible.js";
 /** In the order of the help. Each loads what is heavy only when it runs. */
 const COMMANDS: ((program: Command) => void)[] = [
   addServe,
+  addBootstrap,
   addImport,
   addValidate,
   addPull,
@@ -34,6 +37,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addProposals,
   addEvents,
   addKeys,
+  addSecrets,
   addSettings,
 ];
 

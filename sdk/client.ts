@@ -9,6 +9,7 @@ import { Flows } from "./resources/flows.js";
 import { Keys } from "./resources/keys.js";
 import { Proposals } from "./resources/proposals.js";
 import { Runs } from "./resources/runs.js";
+import { Secrets } from "./resources/secrets.js";
 import { WorkspaceSettings } from "./resources/settings.js";
 import { Skills } from "./resources/skills.js";
 import { StandingApprovals } from "./resources/standing-approvals.js";
@@ -37,6 +38,7 @@ export class Skillgate extends Connected {
   readonly proposals: Proposals = new Proposals(this.transport);
   readonly runs: Runs = new Runs(this.transport);
   readonly settings: WorkspaceSettings = new WorkspaceSettings(this.transport);
+  readonly secrets: Secrets = new Secrets(this.transport);
   readonly skills: Skills = new Skills(this.transport);
   readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
   readonly tools: Tools = new Tools(this.transport);

@@ -14,8 +14,6 @@ export interface ExchangePolicy {
   retries: number;
   /** For each attempt. */
   timeoutMs: number;
-  /** A repeat would take effect again, so only a 429, which had no effect, is retried. */
-  atMostOnce?: boolean;
 }
 
 const PASSING_FAULTS = new Set([429, 502, 503, 504]);
@@ -31,12 +29,11 @@ export async function exchange(url: URL, init: RequestInit, policy: ExchangePoli
     try {
       const reply = await sendOnce(url, init, policy);
       delay = retryAfter(reply.headers) ?? delay;
-      const mayRetry = policy.atMostOnce ? reply.status === 429 : PASSING_FAULTS.has(reply.status);
-      if (isLast || !mayRetry || delay > LONGEST_DELAY_MS) return { ...reply, isRepeat };
+      if (isLast || !PASSING_FAULTS.has(reply.status) || delay > LONGEST_DELAY_MS) return { ...reply, isRepeat };
       isRepeat ||= reply.status !== 429;
     } catch (cause) {
       init.signal?.throwIfAborted();
-      if (isLast || policy.atMostOnce) throw unreachable(url, cause);
+      if (isLast) throw unreachable(url, cause);
       isRepeat = true;
     }
     await sleep(delay, init.signal);

@@ -15,10 +15,8 @@ export interface RequestOptions {
 export interface ApiRequest extends RequestOptions {
   query?: object;
   body?: unknown;
-  /** A POST that is harmless to repeat as it is, and so needs no idempotency key. */
+  /** A request that is harmless to repeat as it is, and so needs no idempotency key. */
   repeatable?: boolean;
-  /** Not safe to repeat, and not covered by an idempotency key. */
-  atMostOnce?: boolean;
 }
 
 const UPLOAD_TIMEOUT_MS = 15 * 60_000;
@@ -78,16 +76,17 @@ export class Transport {
   }
 
   private send(method: string, url: URL, request: ApiRequest): Promise<Reply> {
-    const { signal, ifMatch, repeatable, atMostOnce } = request;
+    const { signal, ifMatch, repeatable } = request;
     const body = request.body ?? (method === "POST" ? {} : undefined);
-    const idempotencyKey = request.idempotencyKey ?? (method === "POST" && !repeatable ? randomKey() : undefined);
+    const idempotencyKey =
+      request.idempotencyKey ?? (["POST", "PUT"].includes(method) && !repeatable ? randomKey() : undefined);
     const headers = {
       ...(this.#key && { authorization: `Bearer ${this.#key}` }),
       ...(body !== undefined && { "content-type": "application/json" }),
       ...(idempotencyKey && { "idempotency-key": idempotencyKey }),
       ...(ifMatch && { "if-match": ifMatch }),
     };
-    return exchange(url, { method, headers, body: JSON.stringify(body), signal }, { ...this.policy, atMostOnce });
+    return exchange(url, { method, headers, body: JSON.stringify(body), signal }, this.policy);
   }
 }
 

@@ -19,6 +19,11 @@ export const LIMITS = {
   commitBytes: 64 * KIB,
   proposalsPendingPerAgent: 100,
   autoPublishedPerAgent: 100,
+  toolReplyBytes: MIB,
+  /** An `http` tool runs within the API request, which API Gateway ends after 30 s. */
+  toolSeconds: 20,
+  httpFlowSeconds: 14 * 60,
+  stateMachineSeconds: 60 * 60,
   subagentDepth: 3,
   waitSeconds: 25,
 } as const;

@@ -2,6 +2,7 @@ import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import type * as z from "zod";
 import { LIMITS } from "../../shared/limits.js";
 import { cut, type Fault, invalid, overLimit, Problem } from "../../shared/problem.js";
+import { storageFault } from "../../shared/storable.js";
 import type { Route } from "./route.js";
 
 const FAULTS_NAMED = 10;
@@ -49,28 +50,9 @@ export function jsonIn(bytes: Uint8Array): unknown {
     const cause = error instanceof SyntaxError ? `valid JSON: ${error.message.toWellFormed()}` : "UTF-8 text";
     throw new Problem(400, "invalid_json", `The body is not ${cause}. Send JSON in UTF-8.`);
   }
-  refuseUnstorable(value, []);
+  const fault = storageFault(value);
+  if (fault) throw new Problem(400, "invalid_json", `${fault.path || "The body"} ${fault.message}.`, [fault]);
   return value;
-}
-
-/** JSON can say things that have no canonical form, and so could never enter the log. */
-function refuseUnstorable(value: unknown, path: string[]): void {
-  const refuse = (message: string): Problem => {
-    const where = cut(path.join(".").toWellFormed(), 200);
-    return new Problem(400, "invalid_json", `${where || "The body"} ${message}.`, [{ path: where, message }]);
-  };
-  const broken = "holds broken Unicode (half a surrogate pair). Send whole characters";
-  if (typeof value === "string" && !value.isWellFormed()) throw refuse(broken);
-  if (typeof value === "number" && !Number.isFinite(value)) throw refuse("is too large a number. Send it as a string");
-  if (typeof value !== "object" || value === null) return;
-  if (path.length >= LIMITS.jsonDepth) throw refuse(`is nested more than ${LIMITS.jsonDepth} levels deep. Flatten it`);
-  for (const key of Object.keys(value)) {
-    if (!key.isWellFormed()) throw refuse(broken);
-    if (key === "__proto__") throw refuse("has the key __proto__, which is not allowed. Rename it");
-    path.push(key);
-    refuseUnstorable((value as Record<string, unknown>)[key], path);
-    path.pop();
-  }
 }
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {

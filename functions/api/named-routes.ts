@@ -18,7 +18,7 @@ export interface NamedResource<T extends Named, Create, Update, View> {
   noun: string;
   table(catalog: Catalog): Table<T>;
   schemas: { create: z.ZodType<Create>; update: z.ZodType<Update>; view: z.ZodType<View> };
-  create(catalog: Catalog, id: string, input: Create): CatalogEvent[];
+  create(workspace: Workspace, id: string, input: Create): CatalogEvent[];
   update(workspace: Workspace, row: T, input: Update): Promise<CatalogEvent[]>;
   /** It is asked again until the row is gone. */
   remove(row: T): CatalogEvent[];
@@ -60,7 +60,7 @@ export function namedRoutes<T extends Named, Create, Update, View>(
       statuses: [201],
       answer: schemas.view,
       async handle({ workspace, author, body }) {
-        const outcome = await workspace.changeCatalog(author, (catalog) => resource.create(catalog, newId(noun), body));
+        const outcome = await workspace.changeCatalog(author, () => resource.create(workspace, newId(noun), body));
         return reply(workspace, rowOf(workspace, madeId(outcome, `${noun}Id`)));
       },
     }),

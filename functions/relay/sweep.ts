@@ -1,7 +1,7 @@
 import { log } from "../../shared/log.js";
-import { advanceRun } from "../../shared/operations/advance.js";
+import { advanceRun, settleRun } from "../../shared/operations/advance.js";
 import type { ItemKey, Platform } from "../../shared/platform/ports.js";
-import { DUE_LIST, type DueRow } from "../../shared/projections/due.js";
+import { DUE_LIST, type DueRow, WORKING_LIST, type WorkingRow } from "../../shared/projections/due.js";
 import { listPartition } from "../../shared/projections/projection.js";
 import { streamOf, WORKSPACES } from "../../shared/store/layout.js";
 import { scan } from "../../shared/store/scan.js";
@@ -55,5 +55,10 @@ async function sweepWorkspace(platform: Platform, workspaceId: string, streams: 
     const { runId } = JSON.parse(row.value) as DueRow;
     await advanceRun(await Workspace.open(platform, workspaceId, runId), runId);
     await platform.items.delete(row);
+  }
+  for await (const row of scan(platform.items, listPartition(workspaceId, WORKING_LIST))) {
+    const { runId, callId } = JSON.parse(row.value) as WorkingRow;
+    const { run } = await settleRun(await Workspace.open(platform, workspaceId, runId), runId);
+    if (!run.calls.get(callId)?.work) await platform.items.delete(row);
   }
 }

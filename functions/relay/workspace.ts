@@ -1,7 +1,7 @@
 import { CATALOG } from "../../shared/ledger/commit.js";
 import type { Entry, Platform } from "../../shared/platform/ports.js";
 import { projectApprovals } from "../../shared/projections/approvals.js";
-import { projectDue } from "../../shared/projections/due.js";
+import { projectDue, projectWorking } from "../../shared/projections/due.js";
 import { projecting } from "../../shared/projections/projection.js";
 import { projectRuns } from "../../shared/projections/runs.js";
 import { type Consumer, consume } from "../../shared/store/consumer.js";
@@ -22,7 +22,12 @@ export async function relayWorkspace(
 
 /** The lists come before the bus, so that a subscriber finds in them what it has just been told of. */
 function consumersOf(platform: Platform, workspaceId: string): Consumer[] {
-  const lists = projecting(platform.items, workspaceId, "lists", [projectRuns, projectApprovals, projectDue]);
+  const lists = projecting(platform.items, workspaceId, "lists", [
+    projectRuns,
+    projectApprovals,
+    projectDue,
+    projectWorking,
+  ]);
   async function handle(entries: Entry[]): Promise<void> {
     await lists.handle(entries);
     await takeSnapshots(platform, workspaceId, entries);

@@ -32,10 +32,10 @@ export class Skills {
     return this.transport.json("POST", "/skills/import", { ...options, body });
   }
 
-  /** Adds a version, which keeps the last one's files unless given others. Only `ifMatch` makes a retry safe. */
+  /** Adds a version, which keeps the last one's files unless given others. */
   async update(id: string, bundle: Bundle<SaveSkill>, options?: RequestOptions): Promise<SkillDetail> {
     const body = await bundleBody(this.transport, bundle, options);
-    return this.transport.json("PUT", route`/skills/${id}`, { ...options, body, atMostOnce: !options?.ifMatch });
+    return this.transport.json("PUT", route`/skills/${id}`, { ...options, body });
   }
 
   /** Saves nothing. A fault is thrown as saving would throw it. */

@@ -75,6 +75,14 @@ export const catalogEvents = {
     })
     .describe("An API key was made. Only its hash is kept."),
   key_revoked: z.object({ keyId: id }).describe("An API key stopped working."),
+  secret_set: z
+    .object({ name: z.string(), allowedHosts: z.array(z.string()) })
+    .describe("A secret was saved or replaced. Its value is never in the log."),
+  secret_deleted: z.object({ name: z.string() }).describe("A secret was deleted."),
+  share_created: z
+    .object({ shareId: id, agentId: id, hash: Digest })
+    .describe("A read-only link to an agent's skills was made. Only its hash is kept."),
+  share_deleted: z.object({ shareId: id, agentId: id }).describe("A share link stopped working."),
 
   skill_created: z
     .object({ ...skill, kind: SkillKind, scopedToAgentId: id.nullable(), version: z.int(), ...VersionSummary.shape })

@@ -5,6 +5,8 @@ import { type CatalogEvent, catalogEvents } from "./events.js";
 import { evolveFlows } from "./flows.js";
 import { evolveKeys } from "./keys.js";
 import { evolveProposals } from "./proposals.js";
+import { evolveSecrets } from "./secrets.js";
+import { evolveShares } from "./shares.js";
 import { evolveSkills } from "./skills.js";
 import { evolveStandingApprovals } from "./standing-approvals.js";
 import { type Catalog, emptyCatalog } from "./state.js";
@@ -19,6 +21,8 @@ const FEATURES: Evolve[] = [
   evolveProposals,
   evolveWorkspace,
   evolveKeys,
+  evolveSecrets,
+  evolveShares,
   evolveSkills,
   evolveBindings,
   evolveAgents,

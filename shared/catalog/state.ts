@@ -23,6 +23,17 @@ export interface Key extends Row {
   createdAt: string;
 }
 
+export interface Secret extends Row {
+  allowedHosts: string[];
+  updatedAt: string;
+}
+
+export interface Share extends Row {
+  agentId: string;
+  hash: string;
+  createdAt: string;
+}
+
 export interface Version extends VersionSummary {
   version: number;
 }
@@ -96,6 +107,12 @@ export interface Catalog {
   settings: Settings;
   /** Named by their hash. */
   keys: Table<Key>;
+  /** A secret's id is its name. */
+  secrets: Table<Secret>;
+  /** Named by their hash. */
+  shares: Table<Share>;
+  /** By slug: the name under which read-only surfaces serve it. A row outlives its skill, so that no name changes hands. */
+  conformingNames: Table<Row & { name: string }>;
   skills: Table<Skill>;
   bindings: Table<Binding>;
   agents: Table<Agent>;
@@ -120,6 +137,9 @@ export function emptyCatalog(): Catalog {
     name: null,
     settings: DEFAULT_SETTINGS,
     keys: emptyTable(),
+    secrets: emptyTable(),
+    shares: emptyTable(),
+    conformingNames: emptyTable(),
     skills: emptyTable(),
     bindings: emptyTable(),
     agents: emptyTable(),

@@ -2,8 +2,15 @@ import * as z from "zod";
 import type { JsonObject } from "../contract/common.js";
 import type { MakeCall } from "../contract/runs.js";
 import { canonical } from "../digest.js";
+import { callHttpTool } from "../execution/http.js";
 import { conflict, quote } from "../problem.js";
-import { type BuiltinName, ProposeArguments, ReadFileArguments } from "../runs/builtins.js";
+import {
+  type BuiltinName,
+  LoadArguments,
+  ProposeArguments,
+  ReadFileArguments,
+  SearchArguments,
+} from "../runs/builtins.js";
 import { admitCall, callCapability, refuseCall, repeatCall } from "../runs/calls.js";
 import type { RunEvent } from "../runs/events.js";
 import { loadSkill, type Opening } from "../runs/loads.js";
@@ -12,13 +19,17 @@ import type { Call, Run, Scene } from "../runs/state.js";
 import type { Author, Workspace } from "../store/workspace.js";
 import { argumentFault } from "./definitions.js";
 import { draftProposal, finishProposal } from "./proposals.js";
+import { loadBySlug, searchSkills } from "./search.js";
 import { readSkillFile } from "./skill-files.js";
+import { perform } from "./work.js";
 
 export interface MadeCall {
   run: Run;
   call: Call;
   /** This very command authorized a `client` call. It is true once only. */
   authorized: boolean;
+  /** This very command handed it to the worker. */
+  queued: boolean;
 }
 
 /** The one way in which a call is made, whoever drives the run. The run must be settled first. */
@@ -33,7 +44,14 @@ export async function makeCall(
   const { run } = await workspace.scene(runId);
   const call = run.calls.get(input.callId) as Call;
   await finishProposal(workspace, run, call, { actor });
-  return { run, call, authorized: call.status === "running" && events.some(({ type }) => type === "call_authorized") };
+  const first = events[0]?.type;
+  if (first === "call_started") await perform(workspace, { run, call, start: 1 }, callHttpTool);
+  return {
+    run,
+    call,
+    authorized: first === "call_authorized" && call.status === "running",
+    queued: first === "call_queued",
+  };
 }
 
 async function decideCall(
@@ -73,6 +91,8 @@ function checked<Input>(schema: z.ZodType<Input>, decide: BuiltinCall<Input>): B
 }
 
 const BUILTIN_CALLS: Record<BuiltinName, BuiltinCall<object>> = {
+  search_skills: checked(SearchArguments, searchSkills),
+  load_skill: checked(LoadArguments, loadBySlug),
   propose_skill: checked(ProposeArguments, draftProposal),
   read_skill_file: checked(ReadFileArguments, readSkillFile),
 };

@@ -61,6 +61,8 @@ export interface Blobs {
   list(prefix: string): AsyncIterable<string>;
   /** A place to PUT exactly these bytes for a short time. `origin` is where the caller reached the API. */
   presign(key: string, file: { digest: string; size: number }, origin: string): Promise<Upload>;
+  /** A place to GET the bytes for a short time. Only a host whose replies are too small for a large file has it. */
+  downloadUrl?(key: string): Promise<string>;
 }
 
 /** An event with its canonical text, which is the form that subscribers receive. */
@@ -95,11 +97,24 @@ export interface Secrets {
   delete(name: string): Promise<void>;
 }
 
+/** How an execution stands: `output` is JSON text, and `cause` says why it did not succeed. */
+export type ExecutionState =
+  { status: "running" } | { status: "succeeded"; output: string } | { status: "failed"; cause: string };
+
+/** The Standard state machines that flows may start. An execution is known by its machine and its name. */
+export interface StateMachines {
+  /** Starts once for each name, however often it is called. Answers why it was refused for good, if it was. */
+  start(arn: string, name: string, input: string): Promise<string | undefined>;
+  describe(arn: string, name: string): Promise<ExecutionState>;
+}
+
 export interface Config {
   /** Where people reach the console. Without it, links use the address of the request. */
   publicUrl?: string;
   /** Private hosts that outbound requests may reach. */
   allowedHosts: string[];
+  /** The ARNs of the state machines that the stack was granted. */
+  flowStateMachines?: string[];
 }
 
 /** All that a handler knows of its host. */
@@ -109,9 +124,13 @@ export interface Platform {
   bus: Bus;
   pause: Pause;
   secrets: Secrets;
+  /** On AWS, in the worker. */
+  stateMachines?: StateMachines;
   config: Config;
   /** Milliseconds since the epoch. */
   now(): number;
   /** Aborted when a long-lived host begins to shut down, so that waits end early. */
   stopping?: AbortSignal;
+  /** Where this process is the only one: when it started. Work that began before then has died. */
+  aloneSince?: string;
 }

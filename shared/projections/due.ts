@@ -1,4 +1,5 @@
 import type { LedgerEvent } from "../contract/events.js";
+import { derivedId } from "../digest.js";
 import type { RowChange } from "./projection.js";
 
 /** Runs that the sweep must look at, by the time from which it must. */
@@ -6,6 +7,20 @@ export const DUE_LIST = "due";
 
 export interface DueRow {
   runId: string;
+}
+
+/** Calls that Skillgate is executing or has queued. They are few, so the sweep looks at them all. */
+export const WORKING_LIST = "working";
+
+export interface WorkingRow extends DueRow {
+  callId: string;
+}
+
+export function projectWorking(event: LedgerEvent): RowChange[] {
+  if (event.type !== "call_queued" && event.type !== "call_started" && event.type !== "call_ended") return [];
+  const { runId, callId } = event.data;
+  const value: WorkingRow | null = event.type === "call_ended" ? null : { runId, callId };
+  return [{ list: WORKING_LIST, sort: derivedId(runId, callId), value }];
 }
 
 /** A request that began something has ended by then, one way or the other. */

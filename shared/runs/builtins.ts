@@ -21,6 +21,16 @@ export const ReadFileArguments = z.strictObject({
 });
 export type ReadFileArguments = z.infer<typeof ReadFileArguments>;
 
+export const SearchArguments = z.strictObject({
+  query: z.string().max(1000).describe("A few words about the task."),
+});
+export type SearchArguments = z.infer<typeof SearchArguments>;
+
+export const LoadArguments = z.strictObject({
+  slug: z.string().describe("The skill's slug, as search_skills gave it."),
+});
+export type LoadArguments = z.infer<typeof LoadArguments>;
+
 export interface Builtin {
   description: string;
   inputSchema: JsonObject;
@@ -33,6 +43,11 @@ function builtin(description: string, schema: z.ZodType): Builtin {
 }
 
 export const BUILTINS = {
+  search_skills: builtin(
+    "Search your skills: instructions, and tools, for particular tasks. Search before you begin a task that one may cover.",
+    SearchArguments,
+  ),
+  load_skill: builtin("Load a skill that search_skills found, to get its instructions and its tools.", LoadArguments),
   propose_skill: builtin(
     "Propose a new skill, or a new version of one, when you have worked out steps that are worth keeping. A person reviews it.",
     ProposeArguments,

@@ -1,5 +1,6 @@
 import { blobsNamedBy, identityOf } from "../catalog/capabilities.js";
-import { offerOf } from "../catalog/offers.js";
+import type { Capability } from "../catalog/events.js";
+import { offeredSince } from "../catalog/offers.js";
 import type { CallResult, EndStatus } from "../contract/runs.js";
 import { LIMITS } from "../limits.js";
 import { conflict, overLimit, quote } from "../problem.js";
@@ -45,19 +46,29 @@ export function refuseCall(
 
 export function callCapability(scene: Scene, call: Opening, callable: Callable): RunEvent[] {
   const { capability } = callable;
-  if (!capability.approvalRequired) return [release(scene, call, callable)];
+  if (!capability.approvalRequired) {
+    // An `http` tool is quick, so the request that asks for it makes it.
+    return [
+      capability.kind === "http"
+        ? callStarted(scene, call, callable, { seconds: LIMITS.toolSeconds })
+        : release(scene, call, callable),
+    ];
+  }
   return requestApproval(scene, call, { kind: "execution", skill: null, capabilities: [capability], unavailable: [] });
 }
 
-/** The capability that an execution approval is about, if the run may still call that very definition. */
-export function stillCallable(scene: Scene, approval: Approval): Callable | undefined {
-  const reviewed = approval.capabilities.map(identityOf);
+/** A call that has waited since catalog version `askedAt` goes on only if the run may still call that very definition. */
+export function stillCallable(
+  scene: Scene,
+  asked: { capabilities: Capability[]; askedAt: number },
+): Callable | undefined {
+  const reviewed = asked.capabilities.map(identityOf);
   return callables(scene).find(
     ({ capability, fromTurn, skillId }) =>
       fromTurn <= scene.run.turn &&
       reviewed.includes(identityOf(capability)) &&
       // A grant that was taken away and given again does not bring back the calls that waited on it.
-      (skillId === null || (offerOf(scene.catalog, scene.run.agentId, skillId)?.since ?? Infinity) <= approval.askedAt),
+      (skillId === null || offeredSince(scene.catalog, scene.run.agentId, skillId, asked.askedAt)),
   );
 }
 
@@ -75,6 +86,29 @@ export function release(
     payload,
     blobs: blobsNamedBy(scene.catalog, [capability]),
   };
+}
+
+/** How long one executor may work on a call, and whether another can take over afterwards. */
+export interface Shift {
+  seconds: number;
+  resumable?: boolean;
+}
+
+/** Room to record the result of work that took all of its time. */
+const GRACE_SECONDS = 10;
+
+export function callStarted(
+  scene: Scene,
+  call: Opening & { approvalId?: string },
+  callable: Callable,
+  shift: Shift,
+): RunEvent {
+  const { callId, name, approvalId, payload } = call;
+  const { capability, authorizedBy, skillId } = callable;
+  const deadline = new Date(Date.parse(scene.now) + (shift.seconds + GRACE_SECONDS) * 1000).toISOString();
+  const authority = { capability, authorizedBy, skillId, approvalId };
+  const data = { ...about(scene.run), callId, name, ...authority, deadline, resumable: shift.resumable ?? false };
+  return { type: "call_started", data, payload };
 }
 
 /** An approved `client` call waits for the agent's own process to claim it. */
@@ -109,7 +143,7 @@ export function reportResult({ run }: Scene, call: Call, result: CallResult): Ru
 
 /** Skillgate cannot take back what it has begun itself. */
 export function canWithdraw(call: Call): boolean {
-  return call.status !== "running" || call.authority?.capability.kind === "client";
+  return call.work?.beganAt === undefined && call.draft === undefined;
 }
 
 export function cancelCall({ run }: Scene, call: Call): RunEvent[] {

@@ -97,6 +97,16 @@ export const runEvents = {
     .object(authorized)
     .describe("The agent's process was told, once, to run a client tool. Payload: arguments."),
   call_queued: z.object(authorized).describe("A call that Skillgate executes awaits its start. Payload: arguments."),
+  call_started: z
+    .object({
+      ...authorized,
+      deadline: Time.describe("If it has not ended by then, its executor is taken to have died."),
+      resumable: z.boolean().describe("Whether another executor can go on from there without repeating an effect."),
+    })
+    .describe("Skillgate is about to execute a call. Payload: arguments, unless an earlier event had them."),
+  call_requeued: z
+    .object({ ...call, cause: z.enum(["worker_lost", "time_limit"]) })
+    .describe("A call that had not started, or that can go on from where it was, awaits another worker."),
   call_ended: z
     .object({ ...call, status: EndStatus, code: z.string().optional() })
     .describe("A call ended, other than by a load, a file read or a proposal. Payload: output."),

@@ -1,6 +1,6 @@
 import type { Fold, Stamp } from "../fold.js";
 import { type LoadedVersion, type RunData, type RunEvent, runEvents } from "./events.js";
-import { type Approval, type Call, emptyRun, type Output, type PayloadPlace, type Run } from "./state.js";
+import { type Approval, type Call, emptyRun, type Output, type PayloadPlace, type Run, type Work } from "./state.js";
 
 export const runFold: Fold<Run, RunEvent> = {
   version: 1,
@@ -75,11 +75,30 @@ function evolve(run: Run, event: RunEvent, stamp: Stamp): void {
       Object.assign(callOf(run, event.data, stamp), { status: "pending_approval", approvalId: event.data.approvalId });
       break;
     case "call_authorized":
-    case "call_queued": {
+    case "call_queued":
+    case "call_started": {
       const { capability, authorizedBy, skillId } = event.data;
       const call = callOf(run, event.data, stamp);
       call.status = event.type === "call_queued" ? "queued" : "running";
       call.authority = { capability, authorizedBy, skillId };
+      if (event.type === "call_authorized") break;
+      call.work = { losses: 0, starts: 0, askedAt: stamp.catalogVersion, ...call.work, since: stamp.at };
+      if (event.type === "call_queued") break;
+      const { deadline, resumable } = event.data;
+      Object.assign(call.work, {
+        beganAt: call.work.beganAt ?? stamp.at,
+        starts: call.work.starts + 1,
+        deadline,
+        resumable,
+      });
+      break;
+    }
+    case "call_requeued": {
+      const call = callOf(run, event.data, stamp);
+      const work = call.work as Work;
+      call.status = "queued";
+      work.since = stamp.at;
+      if (event.data.cause === "worker_lost") work.losses++;
       break;
     }
     case "call_refused":
@@ -108,6 +127,7 @@ function end(run: Run, call: Call, status: Call["status"], output: Output | unde
   call.status = status;
   call.output = output;
   if (call.draft) call.draft = undefined;
+  if (call.work) call.work = undefined;
   run.open.delete(call);
   if (call.turn < run.turn) run.deliveries.push({ callId: call.callId, endedInTurn: run.turn });
 }

@@ -5,6 +5,7 @@ import { canWithdraw, endCall, release, stillCallable } from "./calls.js";
 import type { RunData, RunEvent } from "./events.js";
 import { loadApproved } from "./loads.js";
 import type { Approval, Call, Scene } from "./state.js";
+import { settleWork } from "./work.js";
 
 export interface Decision {
   decision: "approved" | "denied";
@@ -68,7 +69,8 @@ function settleCall(scene: Scene, call: Call): RunEvent[] {
   if (call.status === "pending_approval" || call.status === "approved") {
     return resume(scene, call, scene.run.approvals.get(call.approvalId as string) as Approval);
   }
-  return scene.run.finishedAt !== null && canWithdraw(call) ? [cancelled(scene, call, FINISHED)] : [];
+  if (scene.run.finishedAt !== null && canWithdraw(call)) return [cancelled(scene, call, FINISHED)];
+  return settleWork(scene, call);
 }
 
 /** What becomes of a paused call, given how its approval stands. */

@@ -25,6 +25,21 @@ export interface Authority {
   skillId: string | null;
 }
 
+export interface Work {
+  /** When it was last queued or started. */
+  since: string;
+  /** When it was first started. */
+  beganAt?: string;
+  /** The catalog version at which the gate let it through. */
+  askedAt: number;
+  /** Only whoever made the latest start may end it. */
+  starts: number;
+  deadline?: string;
+  resumable?: boolean;
+  /** How often it was queued again because its worker was lost. */
+  losses: number;
+}
+
 export interface Call {
   callId: string;
   name: string;
@@ -37,6 +52,8 @@ export interface Call {
   code?: string;
   approvalId?: string;
   authority?: Authority;
+  /** Where Skillgate executes it. */
+  work?: Work;
   /** A proposal that the catalog has yet to take up. */
   draft?: RunData<"proposal_drafted">;
 }
@@ -89,6 +106,8 @@ export interface Scene {
   run: Run;
   catalog: Catalog;
   now: string;
+  /** Work that began before this has died with its process, whatever its deadline. */
+  aloneSince?: string;
 }
 
 export function emptyRun(): Run {

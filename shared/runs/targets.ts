@@ -19,7 +19,7 @@ export function listTargets(scene: Scene): Target[] {
   if (!agent || scene.run.finishedAt !== null) return [];
   const capabilities = callables(scene).filter(({ fromTurn }) => fromTurn <= scene.run.turn);
   return [
-    ...offersTo(scene.catalog, agent).map(skillTarget),
+    ...(agent.skillListing === "tools" ? offersTo(scene.catalog, agent).map(skillTarget) : []),
     ...builtinTargets(scene, agent),
     ...capabilities.map(capabilityTarget),
   ];
@@ -29,7 +29,7 @@ export function listTargets(scene: Scene): Target[] {
 export function findTarget(scene: Scene, name: string): Target | undefined {
   const agent = agentOf(scene);
   if (!agent) return undefined;
-  const offer = offerNamed(scene, agent, name);
+  const offer = agent.skillListing === "tools" && offerNamed(scene, agent, name);
   if (offer) return skillTarget(offer);
   const others = [...builtinTargets(scene, agent), ...callables(scene).map(capabilityTarget)];
   return others.find((target) => wireNameOf(target.name) === name) ?? others.find((target) => target.name === name);
@@ -63,7 +63,7 @@ function offerNamed({ catalog }: Scene, agent: Agent, name: string): Offer | und
 }
 
 function builtinTargets(scene: Scene, agent: Agent): Target[] {
-  const names: BuiltinName[] = [];
+  const names: BuiltinName[] = agent.skillListing === "search" ? ["search_skills", "load_skill"] : [];
   if (agent.proposals !== "off") names.push("propose_skill");
   const loaded = [...scene.run.loaded.values()];
   if (loaded.some(({ slug, fileCount }) => fileCount > 0 && loadedSkill(scene, slug))) names.push("read_skill_file");

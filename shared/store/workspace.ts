@@ -58,7 +58,7 @@ export class Workspace {
   async scene(runId: string): Promise<Scene> {
     const run = await this.#run(runId);
     if (run.catalogVersion > this.stream.version) await this.refresh();
-    return { run: run.state, catalog: this.catalog, now: this.now() };
+    return this.#scene(run, this.now());
   }
 
   /** Reads on, for an invocation that waits or works for long. */
@@ -88,7 +88,7 @@ export class Workspace {
       streams: this.store.runs,
       stream,
       catalog: this.stream,
-      decide: (now) => decide({ run: stream.state, catalog: this.catalog, now }),
+      decide: (now) => decide(this.#scene(stream, now)),
       refresh: () => this.refresh(runId),
     });
   }
@@ -120,6 +120,10 @@ export class Workspace {
 
   json<T>(digest: string): Promise<T> {
     return this.store.blobs.json<T>(this.id, digest);
+  }
+
+  #scene({ state: run }: Stream<Run>, now: string): Scene {
+    return { run, catalog: this.catalog, now, aloneSince: this.platform.aloneSince };
   }
 
   async #run(runId: string): Promise<Stream<Run>> {

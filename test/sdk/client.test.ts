@@ -49,7 +49,7 @@ it("takes effect once when every first reply is lost", async () => {
   await unlucky.skills.delete("gone");
   await expect(client.skills.get("gone")).rejects.toMatchObject({ code: "not_found" });
   const update = unlucky.skills.update("once", { markdown: skillText("once", "Twice.") });
-  await expect(update).rejects.toMatchObject({ code: "unreachable" });
+  await expect(update).resolves.toMatchObject({ version: 2 });
   expect((await client.skills.get("once")).version).toBe(2);
 });
 

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import * as api from "../../../shared/contract/runs.js";
+import { LIMITS } from "../../../shared/limits.js";
 import { makeCall } from "../../../shared/operations/calls.js";
 import { callView } from "../../../shared/operations/views.js";
 import { notFound } from "../../../shared/problem.js";
@@ -31,6 +32,24 @@ async function changeCall(
   return { runId, body: await callView(workspace, run, callIn(run, callId)) };
 }
 
+async function awaitCall(request: Request<{ runId: string }>, callId: string, seconds: number): Promise<api.Call> {
+  const { workspace, params } = request;
+  const { run } = await waitFor(request, {
+    seconds,
+    partition: partitionOf(workspace.id, params.runId),
+    runId: params.runId,
+    read: () => visibleRun(request, params.runId),
+    // A call that waits to be claimed will not end until its caller stops waiting.
+    isReady: ({ run }) => !run.open.has(callIn(run, callId)) || isClaimable(run, callIn(run, callId)),
+  });
+  return callView(workspace, run, callIn(run, callId));
+}
+
+/** The worker executes these. A tool is waited for as an `http` one is; what may take long, only for a moment. */
+function patienceFor({ authority }: Call): number {
+  return authority?.capability.kind === "mcp" ? LIMITS.toolSeconds : 1;
+}
+
 export const callRoutes: Route[] = [
   route({
     method: "POST",
@@ -45,9 +64,11 @@ export const callRoutes: Route[] = [
     async handle(request) {
       const { workspace, author, params, body } = request;
       await visibleRun(request, params.runId);
-      const { run, call, authorized } = await makeCall(workspace, author, params.runId, body);
-      const view = await callView(workspace, run, call);
-      if (authorized) return { body: { ...view, status: "authorized" as const } };
+      const { run, call, authorized, queued } = await makeCall(workspace, author, params.runId, body);
+      if (authorized) return { body: { ...(await callView(workspace, run, call)), status: "authorized" as const } };
+      const view = queued
+        ? await awaitCall(request, call.callId, patienceFor(call))
+        : await callView(workspace, run, call);
       return { status: api.isOpen(view.status) ? 202 : 200, body: view };
     },
   }),
@@ -60,19 +81,7 @@ export const callRoutes: Route[] = [
     query: z.object({ wait: api.Wait }),
     statuses: [200],
     answer: api.Call,
-    async handle(request) {
-      const { workspace, params, query } = request;
-      const { runId, callId } = params;
-      const { run } = await waitFor(request, {
-        seconds: query.wait,
-        partition: partitionOf(workspace.id, runId),
-        runId,
-        read: () => visibleRun(request, runId),
-        // A call that waits to be claimed will not end until its caller stops waiting.
-        isReady: ({ run }) => !run.open.has(callIn(run, callId)) || isClaimable(run, callIn(run, callId)),
-      });
-      return { body: await callView(workspace, run, callIn(run, callId)) };
-    },
+    handle: async (request) => ({ body: await awaitCall(request, request.params.callId, request.query.wait) }),
   }),
   route({
     method: "POST",

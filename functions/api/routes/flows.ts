@@ -1,17 +1,26 @@
 import type { CatalogEvent } from "../../../shared/catalog/events.js";
 import { deleteFlow, publishFlow, saveFlow } from "../../../shared/catalog/flows.js";
-import { type Catalog, type Flow, required } from "../../../shared/catalog/state.js";
+import { type Flow, required } from "../../../shared/catalog/state.js";
 import * as api from "../../../shared/contract/capabilities.js";
 import { FlowDefinition } from "../../../shared/contract/definitions.js";
 import { checkDefinition } from "../../../shared/manifest/definitions.js";
+import { Problem } from "../../../shared/problem.js";
 import type { Workspace } from "../../../shared/store/workspace.js";
 import { parse } from "../input.js";
 import { namedRoutes, patched } from "../named-routes.js";
 import { etag, refuseStale } from "../preconditions.js";
 import { type Route, route } from "../route.js";
 
-function save(catalog: Catalog, id: string, definition: FlowDefinition): CatalogEvent[] {
+function save({ catalog, platform }: Workspace, id: string, definition: FlowDefinition): CatalogEvent[] {
   checkDefinition(definition);
+  const { target } = definition;
+  if (target.type === "stateMachine" && !platform.config.flowStateMachines?.includes(target.arn)) {
+    throw new Problem(
+      422,
+      "state_machine_not_granted",
+      "A flow can start only a state machine in the AWS stack's flowStateMachines. Add it there, or use an http target.",
+    );
+  }
   return saveFlow(catalog, id, definition);
 }
 
@@ -32,7 +41,7 @@ export const flowRoutes: Route[] = [
     create: save,
     async update(workspace, flow, changes) {
       const definition = patched(await workspace.json<object>(flow.digest), changes);
-      return save(workspace.catalog, flow.id, parse(FlowDefinition, definition, "flow"));
+      return save(workspace, flow.id, parse(FlowDefinition, definition, "flow"));
     },
     remove: deleteFlow,
     view: flowView,

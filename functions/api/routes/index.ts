@@ -8,6 +8,7 @@ import { flowRoutes } from "./flows.js";
 import { keyRoutes } from "./keys.js";
 import { proposalRoutes } from "./proposals.js";
 import { runRoutes } from "./runs.js";
+import { secretRoutes } from "./secrets.js";
 import { skillRoutes } from "./skills.js";
 import { standingApprovalRoutes } from "./standing-approvals.js";
 import { toolRoutes } from "./tools.js";
@@ -29,6 +30,7 @@ export const ROUTES: Route[] = [
   ...agentRoutes,
   ...toolRoutes,
   ...flowRoutes,
+  ...secretRoutes,
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,

@@ -1,14 +1,14 @@
 import type { CatalogEvent } from "../../../shared/catalog/events.js";
-import type { Catalog } from "../../../shared/catalog/state.js";
 import { deleteTool, saveTool } from "../../../shared/catalog/tools.js";
 import { Tool, UpdateTool } from "../../../shared/contract/capabilities.js";
 import { ToolDefinition } from "../../../shared/contract/definitions.js";
 import { checkDefinition } from "../../../shared/manifest/definitions.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
 import { parse } from "../input.js";
 import { namedRoutes, patched } from "../named-routes.js";
 import type { Route } from "../route.js";
 
-function save(catalog: Catalog, id: string, definition: ToolDefinition): CatalogEvent[] {
+function save({ catalog }: Workspace, id: string, definition: ToolDefinition): CatalogEvent[] {
   checkDefinition(definition);
   return saveTool(catalog, id, definition);
 }
@@ -22,7 +22,7 @@ export const toolRoutes: Route[] = namedRoutes({
     // A tool that changes its type loses the old type's settings.
     const dropped = (changes.type ?? tool.type) === tool.type ? {} : { [tool.type]: null };
     const definition = patched(await workspace.json<object>(tool.digest), { ...dropped, ...changes });
-    return save(workspace.catalog, tool.id, parse(ToolDefinition, definition, "tool"));
+    return save(workspace, tool.id, parse(ToolDefinition, definition, "tool"));
   },
   remove: deleteTool,
   async view(workspace, { id, digest, approvalRequired, createdAt, updatedAt }) {

@@ -35,6 +35,7 @@ export function openEmbeddedPlatform(dataDir: string, config: Config, now: () =>
     pause: new TimerPause(items),
     config,
     now,
+    aloneSince: new Date(now()).toISOString(),
     close: () => db.close(),
   };
 }

@@ -1,0 +1,106 @@
+import { Readable } from "node:stream";
+import {
+  type CallToolResult,
+  Client,
+  type FetchLike,
+  StreamableHTTPClientTransport,
+} from "@modelcontextprotocol/client";
+import manifest from "../../package.json" with { type: "json" };
+import type { McpRequest } from "../contract/definitions.js";
+import { LIMITS } from "../limits.js";
+import { CallFailure, MAY_HAVE_ACTED } from "./failure.js";
+import type { Job } from "./job.js";
+import { networkFailure, type Outbound, send, within, withinTime } from "./outbound.js";
+import { fill } from "./placeholders.js";
+import type { Redactor } from "./redaction.js";
+import { excerpt, storable } from "./replies.js";
+
+/** Connects, calls one tool and leaves: nothing is kept between calls, as a Lambda could not keep it. */
+export async function callMcpTool(job: Job<{ mcp: McpRequest }>): Promise<unknown> {
+  const { mcp } = job.definition;
+  const { url, headers, rest, redactor } = await fill(mcp, job.input, job);
+  const result = await withinTime(
+    { host: url.host, seconds: LIMITS.toolSeconds, signal: job.signal },
+    async (signal) => {
+      // The SDK reads streams in the background, where a fault would otherwise go unseen until the time is up.
+      const broken = new AbortController();
+      const either = AbortSignal.any([signal, broken.signal]);
+      const fetch = guardedFetch({ headers, signal, allowedHosts: job.platform.config.allowedHosts }, (error) =>
+        broken.abort(networkFailure(error, url.host)),
+      );
+      const transport = new StreamableHTTPClientTransport(url, { fetch });
+      const client = new Client(
+        { name: "skillgate", version: manifest.version },
+        { versionNegotiation: { mode: "auto" } },
+      );
+      try {
+        await client.connect(transport, { signal: either });
+        const _meta = { "skillgate/idempotencyKey": job.idempotencyKey };
+        return await client.callTool({ name: mcp.tool, arguments: rest, _meta }, { signal: either });
+      } catch (error) {
+        signal.throwIfAborted();
+        const failure = broken.signal.reason as CallFailure | undefined;
+        if (failure) throw new CallFailure(failure.code, redactor.text(failure.message));
+        throw new CallFailure(
+          "mcp_error",
+          `${url.host} answered with an error: ${excerpt((error as Error).message, redactor)} ${MAY_HAVE_ACTED}`,
+        );
+      } finally {
+        await transport.terminateSession().catch(() => {});
+        await client.close();
+      }
+    },
+  );
+  return outputOf(result, redactor);
+}
+
+function outputOf({ content = [], structuredContent, isError }: CallToolResult, redactor: Redactor): unknown {
+  const texts = content.flatMap((part) => (part.type === "text" ? [part.text] : []));
+  if (isError)
+    throw new CallFailure("tool_error", `The tool reported an error: ${excerpt(texts.join("\n"), redactor)}`);
+  return storable(structuredContent ?? (texts.length === content.length ? texts.join("\n") : content), redactor);
+}
+
+function guardedFetch(
+  own: Pick<Outbound, "headers" | "signal" | "allowedHosts">,
+  onFault: (error: unknown) => void,
+): FetchLike {
+  async function* reporting(body: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+    try {
+      yield* body;
+    } catch (error) {
+      onFault(error);
+      throw error;
+    }
+  }
+  return async (url, { method = "GET", headers, body } = {}) => {
+    // The stream for a server's own messages: one call has no use for it.
+    if (method === "GET") return new Response(null, { status: 405 });
+    const all = { ...own.headers, ...Object.fromEntries(new Headers(headers)) };
+    // The key names the call, not the handshake before it.
+    if (!String(body).includes('"method":"tools/call"')) delete all["idempotency-key"];
+    const response = await send({
+      ...own,
+      url: new URL(url),
+      method,
+      headers: all,
+      body: body as string | undefined,
+    }).catch((error: unknown) => {
+      onFault(error);
+      throw error;
+    });
+    const status = response.statusCode as number;
+    const init = {
+      status,
+      headers: Object.entries(response.headersDistinct).map(([name, values]): [string, string] => [
+        name,
+        String(values),
+      ]),
+    };
+    if ([204, 205, 304].includes(status)) return new Response(null, init);
+    return new Response(
+      Readable.toWeb(Readable.from(reporting(within(response, LIMITS.toolReplyBytes)))) as ReadableStream,
+      init,
+    );
+  };
+}

@@ -1,0 +1,114 @@
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
+import type { LookupFunction } from "node:net";
+import { CallFailure, MAY_HAVE_ACTED } from "./failure.js";
+import { permittedAddresses } from "./guard.js";
+
+// On node:http, because the built-in fetch cannot be told which addresses to connect to.
+
+export interface Outbound {
+  url: URL;
+  method: string;
+  headers: Record<string, string>;
+  body?: string;
+  signal: AbortSignal;
+  allowedHosts: readonly string[];
+}
+
+const MOST_REDIRECTS = 5;
+/** The headers that say nothing of the caller, and so may follow a redirect to another origin. */
+const NEUTRAL = ["accept", "content-type", "user-agent"];
+
+/** Sends a request past the guard, which each redirect passes again. Nothing is retried. */
+export async function send(first: Outbound): Promise<IncomingMessage> {
+  let request = first;
+  for (let redirects = 0; ; redirects++) {
+    const response = await sendOnce(request);
+    const { statusCode = 0, headers } = response;
+    if (![301, 302, 303, 307, 308].includes(statusCode) || headers.location === undefined) return response;
+    response.destroy();
+    const url = URL.canParse(headers.location, request.url.href) ? new URL(headers.location, request.url) : undefined;
+    if (!url || !/^https?:$/.test(url.protocol) || redirects === MOST_REDIRECTS) {
+      throw new CallFailure(
+        "bad_reply",
+        `${first.url.host} redirected too often, or to no web address. ${MAY_HAVE_ACTED}`,
+      );
+    }
+    request = redirected(request, url, statusCode);
+  }
+}
+
+function redirected(request: Outbound, url: URL, status: number): Outbound {
+  const kept = Object.entries(request.headers).filter(
+    ([name]) => url.origin === request.url.origin || NEUTRAL.includes(name),
+  );
+  const next = { ...request, url, headers: Object.fromEntries(kept) };
+  const becomesGet = status === 303 || (status < 303 && request.method === "POST");
+  return becomesGet ? { ...next, method: "GET", body: undefined } : next;
+}
+
+async function sendOnce({ url, method, headers, body, signal, allowedHosts }: Outbound): Promise<IncomingMessage> {
+  const addresses = await permittedAddresses(url.hostname, allowedHosts);
+  const lookup: LookupFunction = (_name, { all }, answer) =>
+    all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family);
+  // The framing is ours, whatever a definition says.
+  const { host: _host, "transfer-encoding": _chunked, "content-length": _length, ...own } = headers;
+  const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
+  return new Promise((resolve, reject) => {
+    // A connection of its own: one that is reused may have been closed, and then nobody knows what arrived.
+    const options = { method, headers: { "user-agent": "Skillgate", ...own, ...length }, lookup, signal, agent: false };
+    const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, resolve);
+    request.on("error", reject);
+    request.on("close", () => reject(new Error("The connection closed without a reply")));
+    request.end(body);
+  });
+}
+
+/** The body, cut off with a failure as soon as it passes the limit. */
+export async function* within(response: IncomingMessage, limit: number): AsyncGenerator<Buffer> {
+  let bytes = 0;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    bytes += chunk.length;
+    if (bytes > limit) {
+      throw new CallFailure(
+        "reply_too_large",
+        `The reply was over ${limit} bytes, and was dropped. Ask for less. ${MAY_HAVE_ACTED}`,
+      );
+    }
+    yield chunk;
+  }
+}
+
+const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|EHOSTUNREACH|ENETUNREACH|.*CERT.*|ERR_TLS.*|UNABLE_TO_.*)$/;
+
+/** A network fault as a sentence. It gives the host and the error's code only: the rest may hold a secret. */
+export function networkFailure(error: unknown, host: string): CallFailure {
+  if (error instanceof CallFailure) return error;
+  const { code = "no reply" } = error as { code?: string };
+  if (NEVER_CONNECTED.test(code)) {
+    return new CallFailure(
+      "unreachable",
+      `${host} could not be reached (${code}), so nothing was done. Try again later.`,
+    );
+  }
+  return new CallFailure("bad_reply", `${host} did not answer properly (${code}). ${MAY_HAVE_ACTED}`);
+}
+
+/** Runs `work` with a signal that ends it after `seconds`, and words a fault of the network or of time. */
+export async function withinTime<T>(
+  { host, seconds, signal }: { host: string; seconds: number; signal: AbortSignal },
+  work: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), seconds * 1000);
+  try {
+    return await work(AbortSignal.any([signal, timeout.signal]));
+  } catch (error) {
+    signal.throwIfAborted();
+    if (!timeout.signal.aborted) throw networkFailure(error, host);
+    throw new CallFailure("timeout", `${host} did not answer within ${seconds} seconds. ${MAY_HAVE_ACTED}`);
+  } finally {
+    clearTimeout(timer);
+    timeout.abort();
+  }
+}

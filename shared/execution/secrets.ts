@@ -1,0 +1,35 @@
+import type { Secrets } from "../platform/ports.js";
+import { CallFailure } from "./failure.js";
+import { isListed } from "./hosts.js";
+
+/** The hosts are stored with the value, so that a new value can never go to an old list's hosts. */
+export interface StoredSecret {
+  value: string;
+  allowedHosts: string[];
+}
+
+export function secretPath(workspaceId: string, name: string): string {
+  return `${workspaceId}/secrets/${name}`;
+}
+
+/** A secret's value, if it may be sent to this host. */
+export async function secretFor(
+  secrets: Secrets,
+  workspaceId: string,
+  name: string,
+  hostname: string,
+): Promise<string> {
+  const stored = await secrets.get(secretPath(workspaceId, name));
+  if (stored === undefined) {
+    throw new CallFailure(
+      "secret_missing",
+      `The secret ${name} is not set, so nothing was sent. An admin can set it with PUT /v1/secrets/${name}.`,
+    );
+  }
+  const { value, allowedHosts } = JSON.parse(stored) as StoredSecret;
+  if (isListed(allowedHosts, hostname)) return value;
+  throw new CallFailure(
+    "secret_not_allowed",
+    `The secret ${name} may not go to ${hostname}, so nothing was sent. An admin can add the host to its allowedHosts.`,
+  );
+}

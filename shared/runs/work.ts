@@ -1,0 +1,57 @@
+import { callStarted, endCall, type Shift, stillCallable } from "./calls.js";
+import type { RunData, RunEvent } from "./events.js";
+import { about, type Call, type Run, type Scene } from "./state.js";
+
+// The life of a call that Skillgate executes: queued, started, ended. A start is recorded before its effect, and only
+// work that says it is resumable is ever started again.
+
+/** A queued call that no worker has taken by then is announced again. */
+const UNTAKEN_MS = 60_000;
+const MOST_LOSSES = 10;
+
+export const OUTCOME_UNKNOWN = "outcome_unknown";
+
+/** Of all the workers that hear of a queued call, the first to record this executes it. The gate is checked again. */
+export function startWork(scene: Scene, call: Call, shift: Shift): RunEvent[] {
+  const { status, work, authority } = call;
+  if (status !== "queued" || !work || !authority) return [];
+  const callable = stillCallable(scene, { capabilities: [authority.capability], askedAt: work.askedAt });
+  if (callable && scene.run.finishedAt === null) return [callStarted(scene, call, callable, shift)];
+  const why = callable ? "The run finished first." : "Access to it was taken away while it waited.";
+  return [endCall(scene.run, call, "cancelled", `${call.name} was cancelled. ${why}`)];
+}
+
+/** Whether the executor that made start number `start` is still the one that works on the call. */
+export function isOwner(call: Call, start: number): boolean {
+  return call.status === "running" && call.work?.starts === start;
+}
+
+export function requeued(run: Run, { callId, name }: Call, cause: RunData<"call_requeued">["cause"]): RunEvent {
+  return { type: "call_requeued", data: { ...about(run), callId, name, cause } };
+}
+
+/** What becomes of a call whose executor has gone quiet. */
+export function settleWork({ run, now, aloneSince = "" }: Scene, call: Call): RunEvent[] {
+  const { work, status } = call;
+  if (!work) return [];
+  const overdue =
+    status === "queued" ? Date.parse(now) - Date.parse(work.since) > UNTAKEN_MS : (work.deadline ?? now) < now;
+  if (!overdue && work.since >= aloneSince) return [];
+  if ((status === "queued" || work.resumable) && work.losses < MOST_LOSSES) return [requeued(run, call, "worker_lost")];
+  if (work.beganAt === undefined) {
+    return [
+      endCall(
+        run,
+        call,
+        "failed",
+        `No worker took up ${call.name}, so nothing was done. Try again later.`,
+        "not_started",
+      ),
+    ];
+  }
+  return [endCall(run, call, "failed", outcomeUnknown(call), OUTCOME_UNKNOWN)];
+}
+
+export function outcomeUnknown({ name }: { name: string }): string {
+  return `Skillgate was interrupted during ${name}, which may or may not have taken effect. Check before you call it again.`;
+}
