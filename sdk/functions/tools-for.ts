@@ -26,6 +26,7 @@ export function toolsFor(ids: readonly string[]): SkillTools {
     Object.defineProperty(tools, name, { enumerable: true, get });
   }
   const then = (...settle: Parameters<Then>): Promise<unknown> => withWrapped(own, servers).then(...settle);
+  // biome-ignore lint/suspicious/noThenProperty: it is meant to be awaited
   return Object.defineProperty(tools, "then", { value: then }) as SkillTools;
 }
 

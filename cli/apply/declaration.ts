@@ -1,0 +1,122 @@
+import * as z from "zod";
+import { CreateAgent } from "../../shared/contract/capabilities.js";
+import { type JsonObject, Reference } from "../../shared/contract/common.js";
+import type { FlowDefinition, ToolDefinition } from "../../shared/contract/definitions.js";
+import { VersionNumber } from "../../shared/contract/skills.js";
+import type { KeyPath } from "../../shared/manifest/faults.js";
+import { quote } from "../../shared/problem.js";
+import { flowFaults, type KeyFault, shapeFaults, toolFaults } from "./checks.js";
+import { parseLocated } from "./document.js";
+import { bindingEntries, type Entry, isKeyed, namedEntries } from "./entries.js";
+import { type Place, type PlacedFault, Refusal, refuse } from "./faults.js";
+
+const SkillEntry = z.strictObject({ path: z.string().min(1), name: z.string().optional() });
+export type SkillEntry = z.infer<typeof SkillEntry>;
+
+const BindingEntry = z
+  .strictObject({
+    agent: Reference,
+    skill: Reference,
+    version: VersionNumber.optional(),
+    pinned: z.boolean().optional(),
+  })
+  .refine(({ version, pinned }: JsonObject): boolean => version === undefined || pinned === undefined, {
+    path: ["pinned"],
+    message: "give version or pinned, not both",
+  });
+export type BindingEntry = z.infer<typeof BindingEntry>;
+
+export interface Declared<Value> {
+  value: Value;
+  /** The place of the entry, or of something in it. */
+  at(...path: KeyPath): Place;
+}
+
+/** A section that the file does not have is undefined, which is not the same as empty. */
+export interface Declaration<Skill = SkillEntry> {
+  tools?: Declared<ToolDefinition>[];
+  flows?: Declared<FlowDefinition>[];
+  agents?: Declared<CreateAgent>[];
+  skills?: Declared<Skill>[];
+  bindings?: Declared<BindingEntry>[];
+}
+
+const section = z.unknown().optional();
+const Sections = z.strictObject({
+  tools: section,
+  flows: section,
+  agents: section,
+  skills: section,
+  bindings: section,
+});
+
+/** Throws a `Refusal` with every fault that can be seen without the skills' folders or the workspace. */
+export function readDeclaration(file: string, text: string): Declaration {
+  const { data, placeOf } = parseLocated(file, text);
+  if (!isKeyed(data)) {
+    const message = `The file must have one or more of the keys ${Object.keys(Sections.shape).join(", ")}.`;
+    throw new Refusal([{ ...placeOf([]), message }]);
+  }
+  const faults: PlacedFault[] = [];
+  const report = (under: KeyPath, found: KeyFault[]): void => {
+    for (const { path, message } of found) faults.push({ ...placeOf([...under, ...path]), message });
+  };
+  const read = <Value>(
+    name: keyof Declaration,
+    check: (fields: JsonObject) => KeyFault[],
+  ): Declared<Value>[] | undefined => {
+    if (data[name] === undefined || data[name] === null) return undefined;
+    const entries =
+      name === "bindings"
+        ? bindingEntries(data[name])
+        : namedEntries(name, data[name], name === "skills" ? "path" : "name");
+    const names = new Set<unknown>();
+    return entries.map(({ path, fields, fault }: Entry): Declared<Value> => {
+      const value = name === "tools" ? completedTool(fields) : withNumbers(fields);
+      report(path, fault ? [fault] : check(value));
+      if (typeof value.name === "string" && names.has(value.name)) {
+        report(path, [{ path: ["name"], message: `${quote(value.name)} is in ${name} twice. Keep one.` }]);
+      }
+      names.add(value.name);
+      return { value: value as Value, at: (...inner: KeyPath): Place => placeOf([...path, ...inner]) };
+    });
+  };
+
+  report([], shapeFaults(Sections, data));
+  const declaration: Declaration = {
+    tools: read("tools", toolFaults),
+    flows: read("flows", flowFaults),
+    agents: read("agents", agentFaults),
+    skills: read("skills", shapeFaults.bind(null, SkillEntry)),
+    bindings: read("bindings", shapeFaults.bind(null, BindingEntry)),
+  };
+  refuse(faults.sort((a: PlacedFault, b: PlacedFault): number => (a.line ?? 0) - (b.line ?? 0)));
+  return declaration;
+}
+
+function agentFaults({ skills, ...fields }: JsonObject): KeyFault[] {
+  const misplaced = {
+    path: ["skills"],
+    message: 'Unknown key "skills". An agent gets its skills under the top-level bindings.',
+  };
+  return [...shapeFaults(CreateAgent, fields), ...(skills === undefined ? [] : [misplaced])];
+}
+
+/** Takes what `skillgate tools create` takes: no type, or a method in lower case. */
+function completedTool(fields: JsonObject): JsonObject {
+  const { http, mcp } = fields;
+  const tool = { type: http ? "http" : mcp ? "mcp" : "client", ...fields };
+  if (!isKeyed(http) || typeof http.method !== "string") return tool;
+  return { ...tool, http: { ...http, method: http.method.toUpperCase() } };
+}
+
+/** Templates put quotes round numbers. */
+function withNumbers(fields: JsonObject): JsonObject {
+  const quoted = ["maxTurns", "version"].filter(
+    (key: string): boolean => typeof fields[key] === "string" && /^\d+$/.test(fields[key]),
+  );
+  return {
+    ...fields,
+    ...Object.fromEntries(quoted.map((key: string): [string, number] => [key, Number(fields[key])])),
+  };
+}

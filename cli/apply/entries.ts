@@ -1,0 +1,81 @@
+import type { JsonObject } from "../../shared/contract/common.js";
+import type { KeyPath } from "../../shared/manifest/faults.js";
+import { quote } from "../../shared/problem.js";
+import type { KeyFault } from "./checks.js";
+
+/** One thing that a section declares, in the one form that its other forms are brought to. Not checked yet. */
+export interface Entry {
+  path: KeyPath;
+  fields: JsonObject;
+  fault?: KeyFault;
+}
+
+export function isKeyed(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** From a list or a map by name. `bare` is the field that plain text stands for. */
+export function namedEntries(section: string, value: unknown, bare: "name" | "path"): Entry[] {
+  if (!isKeyed(value)) return itemsOf([section], value, bare);
+  if (typeof value.name === "string") {
+    const message = `"name" stands straight under ${section}. Start each entry with a dash: "- name: …".`;
+    return [{ path: [section], fields: {}, fault: { path: ["name"], message } }];
+  }
+  return Object.entries(value).map(([name, given]: [string, unknown]): Entry => {
+    const entry = entryOf([section, name], given ?? {}, bare === "path" ? bare : undefined);
+    return withField(entry, "name", name);
+  });
+}
+
+/** From a list of pairs, or a map from an agent to its skills. */
+export function bindingEntries(value: unknown): Entry[] {
+  if (!isKeyed(value)) return itemsOf(["bindings"], value).map(respelt);
+  return Object.entries(value).flatMap(([agent, skills]: [string, unknown]): Entry[] =>
+    itemsOf(["bindings", agent], skills ?? [], "skill").map(
+      (entry: Entry): Entry => withField(respelt(entry), "agent", agent),
+    ),
+  );
+}
+
+function itemsOf(path: KeyPath, value: unknown, bare?: string): Entry[] {
+  if (!Array.isArray(value)) return [entryOf(path, value, bare)];
+  return value.map((item: unknown, index: number): Entry => entryOf([...path, index], item, bare));
+}
+
+/** A key with no value counts as left out. */
+function entryOf(path: KeyPath, value: unknown, bare?: string): Entry {
+  if (typeof value === "string" && bare) return { path, fields: { [bare]: value } };
+  if (isKeyed(value)) {
+    const given = Object.entries(value).filter(([, field]: [string, unknown]): boolean => field !== null);
+    return { path, fields: Object.fromEntries(given), fault: emptyUnknownKey(value) };
+  }
+  const message = `An entry must be ${bare ? `a ${bare} as text, or ` : ""}"key: value" lines. Check this one's indentation.`;
+  return { path, fields: {}, fault: { path: [], message } };
+}
+
+const MAY_BE_EMPTY =
+  /^(?:description|inputSchema|approvalRequired|http|mcp|(?:tool|flow|agent)Ids|maxTurns|proposals|skillListing|systemPrompt|model|version|pinned)$/;
+
+/** Such as `- refund:` with its fields level with it, or `{name:refund}` typed without the space. */
+function emptyUnknownKey(value: JsonObject): KeyFault | undefined {
+  const key = Object.keys(value).find((name: string): boolean => value[name] === null && !MAY_BE_EMPTY.test(name));
+  if (key === undefined) return undefined;
+  return {
+    path: [key],
+    message: `${quote(key)} has no value. Check its spelling, its indentation and the space after its colon.`,
+  };
+}
+
+/** The API's names for a binding's two sides are taken too. */
+function respelt(entry: Entry): Entry {
+  const { agentId, skillId, ...fields } = entry.fields;
+  return withField(withField({ ...entry, fields }, "agent", agentId), "skill", skillId);
+}
+
+function withField(entry: Entry, key: string, value: unknown): Entry {
+  if (value === undefined) return entry;
+  const own = entry.fields[key] ?? value;
+  if (own === value) return { ...entry, fields: { ...entry.fields, [key]: value } };
+  const message = `The ${key} is given as both ${quote(String(value))} and ${quote(String(own))}. Keep one.`;
+  return { ...entry, fault: entry.fault ?? { path: [key], message } };
+}

@@ -1,0 +1,103 @@
+import { existsSync } from "node:fs";
+import { dirname, isAbsolute, join, relative } from "node:path";
+import type { Warning } from "../../shared/contract/common.js";
+import type { DeclaredCapabilities } from "../../shared/contract/definitions.js";
+import { digestOf } from "../../shared/digest.js";
+import type { KeyPath } from "../../shared/manifest/faults.js";
+import { splitAtFences } from "../../shared/manifest/fences.js";
+import { type BundleFile, fileList } from "../../shared/manifest/files.js";
+import { readFrontmatter } from "../../shared/manifest/frontmatter.js";
+import { readManifest } from "../../shared/manifest/manifest.js";
+import type { SkillFile } from "../../shared/manifest/tree.js";
+import { Problem, quote } from "../../shared/problem.js";
+import { type FoundSkill, findSkills, type SourceBundle } from "../sources/find-skills.js";
+import { parseGitUrl } from "../sources/git-url.js";
+import type { Declared, SkillEntry } from "./declaration.js";
+import { type Place, type PlacedFault, refuse } from "./faults.js";
+
+/** A skill as read once, so that what is written is what was checked. Its places are in its SKILL.md. */
+export interface FolderSkill {
+  name: string;
+  /** As the server will work it out. */
+  digest: string;
+  capabilities: DeclaredCapabilities;
+  bundle: Omit<SourceBundle, "warnings">;
+}
+
+export interface Folders {
+  skills: Declared<FolderSkill>[];
+  warnings: Warning[];
+}
+
+export async function readFolders(file: string, entries: Declared<SkillEntry>[]): Promise<Folders> {
+  const skills = new Map<string, Declared<FolderSkill>>();
+  const warnings: Warning[] = [];
+  const faults: PlacedFault[] = [];
+  const noting = async (place: Place, action: () => Promise<void>): Promise<void> => {
+    await action().catch((error: unknown): void => {
+      if (!(error instanceof Problem)) throw error;
+      const [{ line, message } = error as { line?: number; message: string }] = error.errors ?? [];
+      faults.push(line === undefined ? { ...place, message: error.message } : { ...place, line, message });
+    });
+  };
+  const add = async (found: FoundSkill, { value, at }: Declared<SkillEntry>): Promise<void> => {
+    const skill = await readSkill(found, dirname(file), warnings);
+    const { name, digest } = skill.value;
+    if ((value.name ?? name) !== name) {
+      const message = `${found.path} is named ${quote(name)}, not ${quote(value.name ?? "")}. Make them the same.`;
+      faults.push({ ...at("name"), message });
+    }
+    const first = skills.get(name) ?? skill;
+    skills.set(name, first);
+    if (first.value.digest === digest) return;
+    faults.push({
+      ...skill.at("name"),
+      message: `${first.at().file} is named ${quote(name)} too. Rename one of them.`,
+    });
+  };
+  for (const entry of entries) {
+    await noting(entry.at("path"), async (): Promise<void> => {
+      const source = await findSkills(sourceOf(dirname(file), entry.value.path));
+      warnings.push(...source.warnings);
+      try {
+        for (const found of source.skills) await noting({ file: found.path }, (): Promise<void> => add(found, entry));
+      } finally {
+        await source.close();
+      }
+    });
+  }
+  refuse(faults);
+  return { skills: [...skills.values()], warnings };
+}
+
+/** One file serves every system, so either slash parts folders. A folder stands for all under it, as `/*` would. */
+function sourceOf(base: string, given: string): string {
+  const path = given.replaceAll("\\", "/").replace(/(?:\/\*{1,2})+\/?$/, "");
+  const local = isAbsolute(path) ? path : join(base, path);
+  return !existsSync(local) && parseGitUrl(given) ? given : local;
+}
+
+async function readSkill(
+  { path, read }: FoundSkill,
+  base: string,
+  warnings: Warning[],
+): Promise<Declared<FolderSkill>> {
+  const { warnings: own, ...bundle } = await read();
+  const { markdown, folder, files } = bundle;
+  const manifest = readManifest(markdown, { origin: "imported", folder });
+  for (const { code, message } of [...own, ...manifest.warnings])
+    warnings.push({ code, message: `${path}: ${message}` });
+  // The log should name the place in the repository, not on the machine that deployed it.
+  if (bundle.source.type === "path") bundle.source = { type: "path", path: relative(base, path).replaceAll("\\", "/") };
+  const all = [{ path: "SKILL.md", executable: false, content: Buffer.from(markdown) }, ...files];
+  const listed = all.map(
+    ({ content, ...file }: SkillFile): BundleFile => ({ ...file, digest: digestOf(content), size: content.length }),
+  );
+  return {
+    value: { name: manifest.slug, digest: digestOf(fileList(listed)), capabilities: manifest.capabilities, bundle },
+    at: (...inner: KeyPath): Place => ({
+      file: path,
+      line: readFrontmatter(splitAtFences(markdown).yaml).lineOf(inner),
+    }),
+  };
+}

@@ -1,0 +1,118 @@
+import type { CreateAgent } from "../../shared/contract/capabilities.js";
+import type { JsonObject, Warning } from "../../shared/contract/common.js";
+import type { FlowDefinition, ToolDefinition } from "../../shared/contract/definitions.js";
+import { canonical } from "../../shared/digest.js";
+import type { BindingEntry, Declared } from "./declaration.js";
+import { refuse } from "./faults.js";
+import type { FolderSkill } from "./folders.js";
+import { planPrune } from "./prune.js";
+import { referenceFaults } from "./references.js";
+import { bindingName, declaredByName, HELD, nameIn, type State, versionAfter, type Wanted } from "./state.js";
+import type { Change, Plan, Step } from "./steps.js";
+
+/** What a field that the file leaves out goes back to. Null removes it. */
+const TOOL_DEFAULTS = { inputSchema: null, approvalRequired: false, http: null, mcp: null };
+const FLOW_DEFAULTS = { inputSchema: null };
+const AGENT_DEFAULTS = { description: null, maxTurns: 20, skillListing: "tools", systemPrompt: null, model: null };
+
+/** What it takes to bring the workspace to the file. Throws a `Refusal` where that cannot be done. */
+export function planApply(wanted: Wanted, state: State, prune: boolean): Plan {
+  refuse(referenceFaults(wanted, state));
+  const skills = declaredByName(wanted.skills);
+  const warnings: Warning[] = [];
+  const each = <Value>(
+    entries: Declared<Value>[] = [],
+    step: (value: Value) => Step | undefined,
+  ): (Step | undefined)[] => entries.map(({ value }: Declared<Value>): Step | undefined => step(value));
+  // Only the server knows which state machines it may start, so those flows go first.
+  const isHttp = ({ value }: Declared<FlowDefinition>): number => Number(value.target.type === "http");
+  const flows = wanted.flows?.toSorted(
+    (a: Declared<FlowDefinition>, b: Declared<FlowDefinition>): number => isHttp(a) - isHttp(b),
+  );
+  const outcomes = [
+    ...each(flows, (flow: FlowDefinition): Step | undefined => flowStep(state, flow)),
+    ...each(wanted.tools, (tool: ToolDefinition): Step | undefined => toolStep(state, tool)),
+    ...each(wanted.agents, (agent: CreateAgent): Step | undefined => agentStep(state, agent, warnings)),
+    ...each(wanted.skills, (skill: FolderSkill): Step | undefined => skillStep(state, skill, warnings)),
+    ...each(wanted.bindings, (binding: BindingEntry): Step | undefined => bindingStep(state, binding, skills)),
+  ];
+  const saves = outcomes.filter((step: Step | undefined): step is Step => step !== undefined);
+  const { steps, kept } = prune ? planPrune(wanted, state) : { steps: [], kept: [] };
+  return { steps: [...saves, ...steps], unchanged: outcomes.length - saves.length, kept, warnings };
+}
+
+type Save = Omit<Change, "kind"> & { action: "create" | "update"; body: JsonObject };
+
+function saveOf(declared: { name: string }, defaults: object, stored: JsonObject | undefined): Save | undefined {
+  const { name } = declared;
+  if (!stored) return { action: "create", name, fields: [], body: declared };
+  const differs = ([field, value]: [string, unknown]): boolean => canonical(value) !== canonical(stored[field] ?? null);
+  const body = Object.fromEntries(Object.entries({ ...defaults, ...declared }).filter(differs));
+  const fields = Object.keys(body).sort();
+  return fields.length > 0 ? { action: "update", name, fields, body } : undefined;
+}
+
+function toolStep(state: State, tool: ToolDefinition): Step | undefined {
+  const save = saveOf(tool, TOOL_DEFAULTS, state.tools.get(tool.name));
+  return save && { ...save, kind: "tool" };
+}
+
+function flowStep(state: State, flow: FlowDefinition): Step | undefined {
+  const stored = state.flows.get(flow.name);
+  const save = saveOf(flow, FLOW_DEFAULTS, stored);
+  if (save) return { ...save, kind: "flow" };
+  if (stored?.publishedDigest === stored?.digest) return undefined;
+  return { action: "publish", kind: "flow", name: flow.name, fields: [], body: {} };
+}
+
+function agentStep(state: State, declared: CreateAgent, warnings: Warning[]): Step | undefined {
+  const agent = { ...declared };
+  const stored = state.agents.get(agent.name);
+  for (const { field, section } of HELD) {
+    agent[field] = [...new Set(agent[field]?.map((reference: string): string => nameIn(state, section, reference)))];
+  }
+  // A person took a skill away from it, and the next deploy must not let it publish that skill again.
+  if (agent.proposals === "on" && stored?.proposals === "review") {
+    agent.proposals = "review";
+    const message = `The proposals of ${agent.name} stay at review, though the file says on. To trust it again, run "skillgate agents update ${agent.name} --proposals on".`;
+    warnings.push({ code: "proposals_stay_review", message });
+  }
+  const save = saveOf(agent, AGENT_DEFAULTS, stored);
+  return save && { ...save, kind: "agent" };
+}
+
+function skillStep(state: State, skill: FolderSkill, warnings: Warning[]): Step | undefined {
+  const { name, bundle } = skill;
+  const stored = state.skills.get(name);
+  const version = versionAfter(state, name, skill) as number;
+  if (stored?.enabled === false) {
+    warnings.push({
+      code: "skill_disabled",
+      message: `${name} stays disabled. Run "skillgate skills enable ${name}" to offer it again.`,
+    });
+  }
+  if (stored?.publishedVersion === version) return undefined;
+  const action = !stored ? "create" : version > stored.version ? "update" : "publish";
+  if (action === "update" && stored?.source.type === "proposal") {
+    const message = `Version ${stored.version} of ${name} is an approved proposal, and the file's text takes its place.`;
+    warnings.push({ code: "proposal_replaced", message });
+  }
+  return { action, kind: "skill", name, fields: action === "update" ? ["version"] : [], bundle, version };
+}
+
+function bindingStep(state: State, binding: BindingEntry, skills: Map<string, FolderSkill>): Step | undefined {
+  const [agent, skill] = [nameIn(state, "agents", binding.agent), nameIn(state, "skills", binding.skill)];
+  const name = bindingName(agent, skill);
+  const version = binding.pinned ? versionAfter(state, skill, skills.get(skill)) : (binding.version ?? null);
+  const stored = state.bindings.get(name);
+  if (stored?.version === version) return undefined;
+  return {
+    action: stored ? "update" : "create",
+    kind: "binding",
+    name,
+    fields: stored ? ["version"] : [],
+    agent,
+    skill,
+    version,
+  };
+}

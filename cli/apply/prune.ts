@@ -1,0 +1,116 @@
+import type { Skill } from "../../shared/contract/skills.js";
+import {
+  bindingName,
+  declaredByName,
+  HELD,
+  type Holder,
+  nameIn,
+  type State,
+  versionName,
+  type Wanted,
+} from "./state.js";
+import type { Kept, Kind, Plan, Step } from "./steps.js";
+
+/** Each before what it may refer to. */
+const DELETE_ORDER = ["skill", "agent", "flow", "tool"] as const;
+
+type Thing = `${Kind} ${string}`;
+
+interface Bound {
+  agent: string;
+  slug: string;
+  version?: number | null;
+}
+
+/** Deletes what the file could have declared and did not, unless something that stays refers to it. */
+export function planPrune(wanted: Wanted, state: State): Pick<Plan, "steps" | "kept"> {
+  const bindings = bindingsThatStay(wanted, state);
+  const reasons = survivors(wanted, state, bindings);
+  const steps: Step[] = [];
+  const kept: Kept[] = [];
+  for (const [name, { id, agent, slug }] of state.bindings) {
+    if (!bindings.has(name) || !reasons.has(`agent ${agent}`)) {
+      steps.push({ action: "delete", kind: "binding", name, fields: [], id });
+    } else if (wanted.bindings && bindings.get(name) === state.bindings.get(name)) {
+      kept.push({ kind: "binding", name, reason: ownedElsewhere(state.skills.get(slug)) ?? "" });
+    }
+  }
+  for (const kind of DELETE_ORDER) {
+    for (const [name, { id }] of state[`${kind}s`]) {
+      const reason = reasons.get(`${kind} ${name}`);
+      if (reason === undefined) steps.push({ action: "delete", kind, name, fields: [], id });
+      else if (reason !== null) kept.push({ kind, name, reason });
+    }
+  }
+  return { steps, kept };
+}
+
+/** Unbinding an agent's own skill would also count as a person's distrust of that agent. */
+function ownedElsewhere(skill: Skill | undefined): string | undefined {
+  if (skill?.kind === "task") return "the skill is a task skill";
+  return skill?.scopedToAgentId ? "an agent published the skill for itself" : undefined;
+}
+
+/** So long as their agents do. */
+function bindingsThatStay(wanted: Wanted, state: State): Map<string, Bound> {
+  const staying = new Map<string, Bound>();
+  for (const [name, binding] of state.bindings) {
+    if (!wanted.bindings || ownedElsewhere(state.skills.get(binding.slug))) staying.set(name, binding);
+  }
+  for (const { value } of wanted.bindings ?? []) {
+    const [agent, slug] = [nameIn(state, "agents", value.agent), nameIn(state, "skills", value.skill)];
+    staying.set(bindingName(agent, slug), { agent, slug, version: value.version });
+  }
+  return staying;
+}
+
+/** Why each thing stays; null where that needs no saying. */
+function survivors(wanted: Wanted, state: State, bindings: Map<string, Bound>): Map<Thing, string | null> {
+  const reasons = new Map<Thing, string | null>();
+  const keep = (thing: Thing, reason: string | null | undefined): void => {
+    if (reason !== undefined && !reasons.has(thing)) reasons.set(thing, reason);
+  };
+  for (const kind of DELETE_ORDER) {
+    const declared = wanted[`${kind}s`];
+    for (const name of (declared ? declaredByName<{ name: string }>(declared) : state[`${kind}s`]).keys())
+      keep(`${kind} ${name}`, null);
+  }
+  for (const [slug, skill] of state.skills) {
+    keep(
+      `skill ${slug}`,
+      ownedElsewhere(skill) ?? (skill.source.type === "proposal" ? "it is an approved proposal" : undefined),
+    );
+  }
+  for (const { value } of wanted.bindings ?? [])
+    keep(`agent ${nameIn(state, "agents", value.agent)}`, "a binding refers to it");
+  const uses = usesOf(wanted, state, bindings);
+  // A map's iterator also visits what is added on the way.
+  for (const thing of reasons.keys()) for (const used of uses.get(thing) ?? []) keep(used, `${thing} refers to it`);
+  return reasons;
+}
+
+/** What each agent and skill refers to once the file is applied. */
+function usesOf(wanted: Wanted, state: State, bindings: Map<string, Bound>): Map<Thing, Set<Thing>> {
+  const uses = new Map<Thing, Set<Thing>>();
+  const use = (user: Thing, used: Thing): unknown => uses.set(user, (uses.get(user) ?? new Set<Thing>()).add(used));
+  const hold = (user: Thing, holder: Holder | undefined): void => {
+    for (const { field, section, kind } of HELD) {
+      for (const reference of holder?.[field] ?? []) use(user, `${kind} ${nameIn(state, section, reference)}`);
+    }
+  };
+  const needs = (slug: string, version: number | null = null): Holder | undefined =>
+    state.versions.get(versionName(slug, version))?.capabilities;
+
+  for (const [name, agent] of new Map<string, Holder>([...state.agents, ...declaredByName(wanted.agents)]))
+    hold(`agent ${name}`, agent);
+  const skills = declaredByName(wanted.skills);
+  for (const [slug, { capabilities }] of skills) hold(`skill ${slug}`, capabilities);
+  for (const [slug, { version, publishedVersion }] of state.skills) {
+    if (!skills.has(slug)) for (const number of [version, publishedVersion]) hold(`skill ${slug}`, needs(slug, number));
+  }
+  for (const { agent, slug, version } of bindings.values()) {
+    use(`agent ${agent}`, `skill ${slug}`);
+    hold(`agent ${agent}`, needs(slug, version));
+  }
+  return uses;
+}

@@ -1,0 +1,71 @@
+import { Console } from "node:console";
+import { type Stats, statSync } from "node:fs";
+import type { Skillgate } from "../../sdk/client.js";
+import { importModule, moduleUrl } from "../../sdk/functions/modules.js";
+import { type FunctionSkill, type RegisteredSkill, registeredSkills } from "../../sdk/functions/registry.js";
+import type { Tool } from "../../shared/contract/capabilities.js";
+import type { ToolDefinition } from "../../shared/contract/definitions.js";
+import { onDisk } from "../sources/disk.js";
+import { toolFaults } from "./checks.js";
+
+export interface Pushed {
+  name: string;
+  outcome: "created" | "updated" | "unchanged" | "skipped";
+  toolId?: string;
+}
+
+/** Checks every function skill of the module, and only then saves them. */
+export async function pushModule(client: Skillgate, path: string): Promise<Pushed[]> {
+  const skills = await skillsIn(path);
+  const stored = new Map<string, Tool | undefined>();
+  for (const skill of skills) if (skill.kind === "function") stored.set(skill.name, await check(client, skill));
+  const results: Pushed[] = [];
+  for (const skill of skills) {
+    const { name } = skill;
+    results.push(
+      skill.kind === "function" ? await save(client, skill, stored.get(name)) : { name, outcome: "skipped" },
+    );
+  }
+  return results;
+}
+
+async function skillsIn(path: string): Promise<RegisteredSkill[]> {
+  const shown = JSON.stringify(path);
+  if (!onDisk(path, (): Stats => statSync(path)).isFile())
+    throw new Error(`${shown} is no file. Name the module's file.`);
+  // What the module prints must not end up in --json.
+  globalThis.console = new Console(process.stderr);
+  const { write } = process.stdout;
+  process.stdout.write = process.stderr.write.bind(process.stderr);
+  try {
+    await importModule(moduleUrl(path));
+  } finally {
+    process.stdout.write = write;
+  }
+  const skills = registeredSkills();
+  if (skills.length === 0) throw new Error(`${shown} defines no function skill. It must call skill() when imported.`);
+  return skills;
+}
+
+function definitionOf({ name, description, inputSchema }: FunctionSkill): ToolDefinition {
+  return { name, description, inputSchema, type: "client" };
+}
+
+/** Gives the tool that the skill would replace. */
+async function check(client: Skillgate, skill: FunctionSkill): Promise<Tool | undefined> {
+  const refusal = (reason: string): Error => new Error(`"${skill.name}" cannot be pushed, so nothing was. ${reason}`);
+  const [fault] = toolFaults(definitionOf(skill));
+  if (fault) throw refusal(fault.message);
+  const [tool] = (await client.tools.list({ name: skill.name })).data;
+  if (tool && tool.type !== "client")
+    throw refusal(`An ${tool.type} tool has that name. Rename or delete one of them.`);
+  return tool;
+}
+
+async function save(client: Skillgate, skill: FunctionSkill, stored: Tool | undefined): Promise<Pushed> {
+  const { name, description, inputSchema } = skill;
+  if (!stored) return { name, outcome: "created", toolId: (await client.tools.create(definitionOf(skill))).id };
+  // Only these fields, so that an `approvalRequired` set in the workspace stays. The same again writes no event.
+  const { id, digest } = await client.tools.update(stored.id, { description, inputSchema });
+  return { name, outcome: digest === stored.digest ? "unchanged" : "updated", toolId: id };
+}

@@ -1,0 +1,50 @@
+import { sections, withWarnings } from "../output/layout.js";
+import { visibleLine } from "../output/visible.js";
+import type { Change, Kept, Plan, Step } from "./steps.js";
+
+export interface Report extends Omit<Plan, "steps"> {
+  dryRun: boolean;
+  changes: Change[];
+}
+
+const SIGNS: Record<Change["action"], string> = { create: "+", update: "~", publish: "~", delete: "-" };
+/** Short, and what a reviewer of the plan most needs to see. Other values may hold a URL's or a header's details. */
+const SHOWN = new Set([
+  "approvalRequired",
+  "type",
+  "toolIds",
+  "flowIds",
+  "agentIds",
+  "maxTurns",
+  "proposals",
+  "skillListing",
+]);
+
+export function reportOf({ steps, ...rest }: Plan, dryRun: boolean): Report {
+  const changes = steps.map(({ action, kind, name, fields }: Step): Change => ({ action, kind, name, fields }));
+  return { dryRun, changes, ...rest };
+}
+
+export function describePlan({ steps, unchanged, kept, warnings }: Plan, dryRun: boolean): string {
+  const lines = [
+    ...steps.map(
+      (step: Step): string => `${SIGNS[step.action]} ${step.action} ${step.kind} ${step.name}${detailOf(step)}`,
+    ),
+    ...kept.map(({ kind, name, reason }: Kept): string => `= keep ${kind} ${name} (${reason})`),
+  ];
+  const count = steps.length === 1 ? "1 change" : `${steps.length} changes`;
+  const outcome = steps.length === 0 ? "Nothing to change" : dryRun ? `Would make ${count}` : `Made ${count}`;
+  return sections(lines.map(visibleLine).join("\n"), withWarnings(`${outcome}; ${unchanged} unchanged.`, warnings));
+}
+
+function detailOf(step: Step): string {
+  if (step.action === "delete") return "";
+  if (step.kind === "skill") return ` (version ${step.version})`;
+  if (step.kind === "binding")
+    return step.version === null ? " (follows the published version)" : ` (pinned to version ${step.version})`;
+  const body: Record<string, unknown> = step.body;
+  const fields = step.fields.map((field: string): string =>
+    SHOWN.has(field) ? `${field}: ${JSON.stringify(body[field])}` : field,
+  );
+  return fields.length > 0 ? ` (${fields.join(", ")})` : "";
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { ApplyFlags } from "../apply/apply.js";
+import { describePlan, reportOf } from "../apply/report.js";
+import { type Context, clientCommand, withClient } from "../command.js";
+import { print } from "../output/print.js";
+
+export function addApply(program: Command): void {
+  clientCommand(program, "apply <file>", "Bring the workspace to what a YAML file declares")
+    .option("--dry-run", "print the plan, and write nothing")
+    .option("--prune", "delete what is missing from the sections that the file has")
+    .addHelpText(
+      "after",
+      "\nThe file's keys are tools, flows, agents, skills and bindings. Everything is checked first.",
+    )
+    .action(withClient(run));
+}
+
+async function run({ client, options }: Context<ApplyFlags>, file: string): Promise<void> {
+  const { applyFile } = await import("../apply/apply.js");
+  const { dryRun = false } = options;
+  const plan = await applyFile(client, file, options);
+  await print(options, reportOf(plan, dryRun), (): string => describePlan(plan, dryRun));
+}

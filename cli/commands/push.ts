@@ -1,0 +1,25 @@
+import type { Command } from "commander";
+import type { Pushed } from "../apply/push.js";
+import { type Context, clientCommand, withClient } from "../command.js";
+import { print } from "../output/print.js";
+
+export function addPush(program: Command): void {
+  clientCommand(program, "push <module>", "Save a module's function skills as client tools")
+    .addHelpText("after", "\nThe module is imported, so its code runs. Only the definitions are sent.")
+    .action(withClient(run));
+}
+
+async function run({ client, options }: Context, module: string): Promise<void> {
+  try {
+    const { pushModule } = await import("../apply/push.js");
+    const results = await pushModule(client, module);
+    await print(options, { results }, (): string => results.map(describe).join("\n"));
+  } finally {
+    // It fires only if the module holds the process open, with a database pool, say.
+    setTimeout((): boolean => process.stdout.write("", (): never => process.exit()), 100).unref();
+  }
+}
+
+function describe({ name, outcome, toolId }: Pushed): string {
+  return `${outcome.padEnd(9)} ${name} (${toolId ?? "it wraps an MCP server"})`;
+}
