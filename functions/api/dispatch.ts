@@ -5,7 +5,7 @@ import { authenticate, requireScope } from "./authentication.js";
 import { answerOnce, requestMark } from "./idempotency.js";
 import { bodyOf, bytesOf, paramsOf, queryOf } from "./input.js";
 import { type Response, responseOf } from "./responses.js";
-import type { Reply, Route } from "./route.js";
+import type { KeylessRoute, Reply, Route } from "./route.js";
 
 /** What every keyed route goes through, in this order: key, scope, validation, idempotency, its handler. */
 export async function dispatch(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Response> {
@@ -19,5 +19,17 @@ export async function dispatch(platform: Platform, route: Route, event: APIGatew
   const handle = (): Promise<Reply> =>
     route.handle({ ...caller, ...input, author: { actor: caller.author.actor, request } });
   const reply = await (request ? answerOnce(caller, route, request, handle) : handle());
-  return responseOf(reply.status ?? route.statuses[0], reply);
+  const response = responseOf(reply.status ?? route.statuses[0], reply);
+  return reply.text ? { ...response, body: reply.text } : response;
+}
+
+export async function dispatchKeyless(
+  platform: Platform,
+  route: KeylessRoute,
+  event: APIGatewayProxyEventV2,
+): Promise<Response> {
+  const { host, "x-forwarded-proto": scheme } = event.headers;
+  const origin = `${scheme === "https" ? "https" : "http"}://${host}`;
+  const reply = await route.handle({ platform, params: paramsOf(event), origin });
+  return responseOf(reply.status ?? 200, reply);
 }

@@ -1,60 +1,11 @@
-import middy, { type MiddlewareObj } from "@middy/core";
-import httpRouter, { type Route as RouterEntry } from "@middy/http-router";
-import type { APIGatewayProxyEventV2, Context } from "aws-lambda";
 import type { Platform } from "../../shared/platform/ports.js";
-import { Problem, quote } from "../../shared/problem.js";
-import { dispatch } from "./dispatch.js";
-import { openApiDocument } from "./openapi.js";
-import { problemResponse, type Response, responseOf } from "./responses.js";
+import { mcpRoutes } from "../mcp/routes.js";
+import { type ApiHandler, createRouter } from "./router.js";
 import { ROUTES } from "./routes/index.js";
 
-export type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Promise<Response>;
-type Middleware = MiddlewareObj<APIGatewayProxyEventV2, Response>;
-type Entry = RouterEntry<APIGatewayProxyEventV2, Response>;
+export type { ApiHandler };
 
+/** Every route in one handler. On AWS, MCP has a Lambda of its own. */
 export function createApiHandler(platform: Platform): ApiHandler {
-  const routes: Entry[] = [
-    { method: "GET", path: "/v1/health", handler: async () => responseOf(200, { body: { status: "ok" } }) },
-    { method: "GET", path: "/v1/openapi.json", handler: async () => responseOf(200, { body: openApiDocument() }) },
-    ...ROUTES.map(
-      (route): Entry => ({
-        method: route.method,
-        path: route.path,
-        handler: (event: APIGatewayProxyEventV2) => dispatch(platform, route, event),
-      }),
-    ),
-  ];
-  // No early timeout: a request that middy gave up on would go on writing after its reply.
-  return middy<APIGatewayProxyEventV2, Response>({ timeoutEarlyInMillis: 0 })
-    .use([encodedPath, requestId, problems])
-    .handler(httpRouter({ routes, notFoundResponse: noSuchRoute }));
-}
-
-/** Routing is on the path as it was sent, so that an escaped `/` in a callId stays within its segment. */
-const encodedPath: Middleware = {
-  before({ event }): void {
-    event.requestContext.http.path = event.rawPath;
-    // The gateway's own catch-all route sets these.
-    event.pathParameters = undefined;
-  },
-};
-
-function addRequestId({ event, response }: { event: APIGatewayProxyEventV2; response: Response | null }): void {
-  if (response?.headers) response.headers["x-request-id"] = event.requestContext.requestId;
-}
-
-const requestId: Middleware = { after: addRequestId, onError: addRequestId };
-
-const problems: Middleware = {
-  onError(request): void {
-    request.response = problemResponse(request.error, request.event.requestContext.requestId);
-  },
-};
-
-function noSuchRoute({ method, path }: { method: string; path: string }): never {
-  throw new Problem(
-    404,
-    "no_such_route",
-    `There is no route ${method} ${quote(path)}. GET /v1/openapi.json lists them.`,
-  );
+  return createRouter(platform, [...ROUTES, ...mcpRoutes]);
 }

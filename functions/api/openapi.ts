@@ -4,8 +4,16 @@ import manifest from "../../package.json" with { type: "json" };
 import { type JsonObject, ProblemDetails } from "../../shared/contract/common.js";
 import type { Route } from "./route.js";
 import { ROUTES } from "./routes/index.js";
+import { END_SESSION, SEND_MESSAGE } from "./routes/mcp.js";
+import { discoveryRoutes } from "./routes/shares.js";
 
 type Schemas = Record<string, unknown>;
+type Described = Omit<Route, "handle">;
+
+const NOT_JSON: Record<"bytes" | "mcp", JsonObject> = {
+  bytes: { "application/octet-stream": {} },
+  mcp: { "application/json": {}, "text/event-stream": {} },
+};
 
 let document: JsonObject | undefined;
 
@@ -17,9 +25,13 @@ export function openApiDocument(): JsonObject {
     "/v1/health": open("getHealth", "Whether the server is up"),
     "/v1/openapi.json": open("getOpenApi", "This document"),
   };
-  for (const route of ROUTES) {
+  for (const route of [...ROUTES, SEND_MESSAGE, END_SESSION]) {
     const path = route.path.replace("{proxy+}", "{path}");
     paths[path] = { ...paths[path], [route.method.toLowerCase()]: operation(route, path, schemas) };
+  }
+  for (const { handle: _, ...route } of discoveryRoutes) {
+    const described: Described = { ...route, method: "GET", scopes: [], statuses: [200] };
+    paths[route.path] = { get: { ...operation(described, route.path, schemas), security: [] } };
   }
   document = {
     openapi: "3.1.0",
@@ -35,11 +47,11 @@ function open(operationId: string, summary: string): JsonObject {
   return { get: { operationId, summary, security: [], responses } };
 }
 
-function operation(route: Route, path: string, schemas: Schemas): JsonObject {
+function operation(route: Described, path: string, schemas: Schemas): JsonObject {
   const { body, answer, rawBodies = {} } = route;
   const json = (schema: z.ZodType, io: "input" | "output"): JsonObject => ({ schema: jsonSchema(schema, io, schemas) });
   const content =
-    answer === "bytes" ? { "application/octet-stream": {} } : answer && { "application/json": json(answer, "output") };
+    typeof answer === "string" ? NOT_JSON[answer] : answer && { "application/json": json(answer, "output") };
   const raw = Object.fromEntries(Object.keys(rawBodies).map((type) => [type, {}]));
   return {
     operationId: route.name,
@@ -57,7 +69,7 @@ function operation(route: Route, path: string, schemas: Schemas): JsonObject {
   };
 }
 
-function parameters({ method, query }: Route, path: string, schemas: Schemas): JsonObject[] {
+function parameters({ method, query }: Described, path: string, schemas: Schemas): JsonObject[] {
   const text = { type: "string" };
   const { properties = {}, required = [] } = (
     query ? jsonSchema(query, "input", schemas) : {}

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Key } from "../../shared/catalog/state.js";
 import type { Scope } from "../../shared/contract/access.js";
+import type { Platform } from "../../shared/platform/ports.js";
 import type { Author, Workspace } from "../../shared/store/workspace.js";
 
 /** The names in braces. `{proxy+}` takes the rest of the path. */
@@ -31,6 +32,8 @@ export interface Reply<Body = unknown> {
   body?: Body;
   /** In place of a JSON body. */
   bytes?: Uint8Array;
+  /** The same, for a route that speaks another protocol and names its own content type. */
+  text?: string;
   headers?: Record<string, string>;
   /** Fields of the body that are never stored, and that a repeat of the request leaves out. */
   shownOnce?: Partial<Body>;
@@ -55,7 +58,7 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   rawBodies?: Record<string, RawBody>;
   /** The usual status first, then the others that carry the same answer. */
   statuses: [number, ...number[]];
-  answer?: z.ZodType<Answer> | "bytes";
+  answer?: z.ZodType<Answer> | "bytes" | "mcp";
   /** A repeat must see how things stand now, so no answer is kept for it. */
   answersAfresh?: boolean;
   handle(request: Request<ParamsOf<Path>, Query, Body>): Promise<Reply<NoInfer<Answer>>>;
@@ -64,4 +67,23 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
 /** Ties a handler's types to its schemas, which also validate the request and make the OpenAPI document. */
 export function route<Path extends string, Query, Body, Answer>(definition: Route<Path, Query, Body, Answer>): Route {
   return definition as Route;
+}
+
+export interface KeylessRequest<Params = Record<string, string>> {
+  platform: Platform;
+  params: Params;
+  origin: string;
+}
+
+/** A read that needs no key. */
+export interface KeylessRoute<Path extends string = string, Answer = unknown> {
+  path: Path;
+  name: string;
+  summary: string;
+  answer: z.ZodType<Answer> | "bytes";
+  handle(request: KeylessRequest<ParamsOf<Path>>): Promise<Reply<NoInfer<Answer>>>;
+}
+
+export function keylessRoute<Path extends string, Answer>(definition: KeylessRoute<Path, Answer>): KeylessRoute {
+  return definition as KeylessRoute;
 }

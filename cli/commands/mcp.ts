@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { type CommonOptions, clientCommand } from "../command.js";
+import { connectionOf } from "../connection.js";
+import { wholeNumber } from "../input/values.js";
+import { keyFor } from "../mcp/agent-key.js";
+import { endpointOf, refusalOf } from "../mcp/endpoint.js";
+
+interface McpFlags extends CommonOptions {
+  agent: string;
+  run?: string;
+  wait?: number;
+}
+
+const HELP = `
+For a host's configuration:
+  {"command": "skillgate", "args": ["mcp", "--agent", "support", "--data", "/path/to/.skillgate"]}
+
+It never acts with an admin's key, and uses one only to make a key for this agent.`;
+
+export function addMcp(program: Command): void {
+  clientCommand(program, "mcp", "Serve an agent's skills to an MCP host, over stdio")
+    .requiredOption("--agent <agent>", "the agent, by id or name", reference)
+    .option("--run <id>", "use this run, such as one with a context (else a new one)")
+    .option("--wait <seconds>", "how long a call waits to end, at most 25 (else 20)", wholeNumber)
+    .addHelpText("after", HELP)
+    .action(serve);
+}
+
+/** It becomes part of a file's name. */
+function reference(text: string): string {
+  if (!/^[\w-]{1,100}$/.test(text)) throw new InvalidArgumentError("It must be an agent's id or name.");
+  return text;
+}
+
+async function serve(this: Command): Promise<void> {
+  const options = this.optsWithGlobals<McpFlags>();
+  const url = endpointOf(connectionOf(options).url, options.agent);
+  if (options.run !== undefined) url.searchParams.set("runId", options.run);
+  if (options.wait !== undefined) url.searchParams.set("wait", String(options.wait));
+  const endpoint = { url, key: await keyFor(options.agent, options) };
+  // Now, while a host still shows what a failed start printed.
+  const refusal = await refusalOf(endpoint);
+  if (refusal) throw refusal;
+  await (await import("../mcp/relay.js")).relay(endpoint);
+}

@@ -1,0 +1,56 @@
+import { Client, SdkHttpError, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { IMPLEMENTATION } from "../../functions/mcp/server.js";
+import type { Endpoint } from "./endpoint.js";
+
+interface Session {
+  client: Client;
+  transport: StreamableHTTPClientTransport;
+}
+
+const GOODBYE_MS = 1500;
+
+/** One session with the server's own MCP endpoint, on the revision that has sessions, so that a process has a run to itself. */
+export class Upstream {
+  #session: Promise<Session> | undefined;
+
+  constructor(private readonly endpoint: Endpoint) {}
+
+  async ask<T>(request: (client: Client) => Promise<T>): Promise<T> {
+    const session = this.#open();
+    try {
+      return await request((await session).client);
+    } catch (error) {
+      // The session's run has ended, and the server did nothing, so asking again is safe.
+      if (!(error instanceof SdkHttpError && error.status === 404)) throw error;
+      if (this.#session === session) this.#session = undefined;
+      return request((await this.#open()).client);
+    }
+  }
+
+  /** Finishes the run, which withdraws whatever still waits for a reviewer. */
+  async close(): Promise<void> {
+    const session = await this.#session?.catch((): undefined => undefined);
+    if (!session) return;
+    const impatient = setTimeout((): void => void session.client.close(), GOODBYE_MS);
+    await session.transport.terminateSession().catch((): void => {});
+    clearTimeout(impatient);
+    await session.client.close();
+  }
+
+  #open(): Promise<Session> {
+    this.#session ??= this.#connect().catch((error: unknown): never => {
+      this.#session = undefined;
+      throw error;
+    });
+    return this.#session;
+  }
+
+  async #connect(): Promise<Session> {
+    const { url, key } = this.endpoint;
+    const headers = { authorization: `Bearer ${key}` };
+    const transport = new StreamableHTTPClientTransport(url, { requestInit: { headers } });
+    const client = new Client(IMPLEMENTATION, { versionNegotiation: { mode: "legacy" } });
+    await client.connect(transport);
+    return { client, transport };
+  }
+}

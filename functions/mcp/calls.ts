@@ -1,0 +1,51 @@
+import type { MakeCall } from "../../shared/contract/runs.js";
+import { canonical } from "../../shared/digest.js";
+import { makeCall } from "../../shared/operations/calls.js";
+import { admitCall, refuseCall, reportResult } from "../../shared/runs/calls.js";
+import type { RunEvent } from "../../shared/runs/events.js";
+import type { Call, Scene } from "../../shared/runs/state.js";
+import { findTarget, type Target } from "../../shared/runs/targets.js";
+import type { Workspace } from "../../shared/store/workspace.js";
+import type { Caller } from "../api/route.js";
+
+/** Its code is in an agent's own process, and an MCP host has none of it. */
+export function isClientTool(target: Target | undefined): boolean {
+  return target?.is === "capability" && target.callable.capability.kind === "client";
+}
+
+export function cannotRun(names: string[]): string {
+  return `Not available over MCP, because only an agent's own process can run it: ${names.join(", ")}.`;
+}
+
+/** Passes a host's call to the gate, and answers the id of the call whose outcome the host is to get. */
+export async function passOn({ workspace, author }: Caller, runId: string, input: MakeCall): Promise<string> {
+  const { actor } = author;
+  const paused = await pausedTwin(workspace, await workspace.scene(runId), input);
+  if (paused) return paused.callId;
+  await workspace.changeRun({ actor }, runId, (scene) => refuseClientTool(scene, input));
+  const { call, authorized } = await makeCall(workspace, { actor }, runId, input);
+  // The tool became a client tool between the two commands.
+  const error = cannotRun([call.name]);
+  if (authorized) await workspace.changeRun({ actor }, runId, (scene) => reportResult(scene, call, { error }));
+  return call.callId;
+}
+
+/** A host that gave up waiting often just calls again. A reviewer must not be asked for the same effect twice. */
+async function pausedTwin(workspace: Workspace, scene: Scene, input: MakeCall): Promise<Call | undefined> {
+  const { run } = scene;
+  const name = run.calls.has(input.callId) ? undefined : findTarget(scene, input.name)?.name;
+  for (const call of [...run.open]) {
+    if (call.name !== name || call.approvalId === undefined) continue;
+    const payload = await workspace.payload(run, call.argumentsAt);
+    if (canonical(payload?.arguments ?? {}) === canonical(input.arguments ?? {})) return call;
+  }
+  return undefined;
+}
+
+function refuseClientTool(scene: Scene, { callId, name, arguments: input = {} }: MakeCall): RunEvent[] {
+  if (scene.run.calls.has(callId)) return [];
+  const call = { callId, name, payload: { arguments: input } };
+  const admission = admitCall(scene, call);
+  if (!("target" in admission && isClientTool(admission.target))) return [];
+  return refuseCall(scene, call, "tool_not_available", cannotRun([admission.target.name]));
+}

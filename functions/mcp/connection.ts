@@ -1,0 +1,78 @@
+import { type Agent, required } from "../../shared/catalog/state.js";
+import { settleRun } from "../../shared/operations/advance.js";
+import { openRun } from "../../shared/operations/runs.js";
+import { invalid, notFound, Problem } from "../../shared/problem.js";
+import type { Run, Scene } from "../../shared/runs/state.js";
+import { finishRun, startTurn } from "../../shared/runs/turns.js";
+import { partitionOf } from "../../shared/store/layout.js";
+import type { McpRequest } from "../api/routes/mcp.js";
+import { maySee, visibleRun } from "../api/visible-run.js";
+import { isFull, isStale, owesTurn } from "./turns.js";
+
+// Nothing is remembered between requests: all the state of a connection is its run.
+
+export const SESSION_HEADER = "mcp-session-id";
+
+export function agentOf({ workspace, key, params }: McpRequest): Agent {
+  const agent = required(workspace.catalog.agents, "agent", params.agentId);
+  if (!maySee(key, agent.id)) throw notFound("agent", params.agentId);
+  return agent;
+}
+
+export async function runOfAgent(request: McpRequest, runId: string): Promise<Scene> {
+  const scene = await visibleRun(request, runId);
+  if (scene.run.agentId !== agentOf(request).id) throw notFound("run of this agent", runId);
+  return scene;
+}
+
+/** A session's id is its run's. */
+export async function startSession(request: McpRequest): Promise<string> {
+  return (await openRun(request.workspace, request.author, agentOf(request), {})).runId;
+}
+
+export async function endSession(request: McpRequest): Promise<void> {
+  const sessionId = request.headers[SESSION_HEADER];
+  if (sessionId === undefined) throw invalid("Name the session to end in the Mcp-Session-Id header.");
+  await finish(request, (await runOfAgent(request, sessionId)).run);
+}
+
+/** The run that the request names, if any. A 404 tells a host to start a new session. */
+export async function namedRun(request: McpRequest): Promise<string | undefined> {
+  if (request.query.runId !== undefined) return (await runOfAgent(request, request.query.runId)).run.id;
+  const sessionId = request.headers[SESSION_HEADER];
+  if (sessionId === undefined) return undefined;
+  const { run } = await runOfAgent(request, sessionId);
+  if (isFull(run)) await finish(request, run);
+  if (run.finishedAt === null) return run.id;
+  throw new Problem(404, "session_ended", "This session's run is finished. Initialize a new session.");
+}
+
+/** The stateless revision has no sessions, so there a key has one run at a time. */
+export async function runOfKey(request: McpRequest): Promise<string> {
+  const { workspace, author, key } = request;
+  const { items } = workspace.platform;
+  const agent = agentOf(request);
+  const usedUp = { partition: partitionOf(workspace.id, "mcp"), sort: `${key.id}#${agent.id}` };
+  for (let number = Number((await items.get(usedUp))?.value ?? 0) + 1; ; number++) {
+    const externalId = `mcp:${key.id}:${number}`;
+    const { runId } = await openRun(workspace, { actor: author.actor }, agent, { externalId });
+    const { run, now } = await settleRun(workspace, runId);
+    if (run.finishedAt === null && !isFull(run) && !isStale(run, now)) return runId;
+    await finish(request, run);
+    await items.putIfHigher({ ...usedUp, value: String(number), rank: number });
+  }
+}
+
+/** MCP has no turns. The host, not Skillgate, bounds its loop, so each one counts as a new message. */
+export async function presentTurn({ workspace, author }: McpRequest, runId: string): Promise<Scene> {
+  await settleRun(workspace, runId);
+  await workspace.changeRun({ actor: author.actor }, runId, (scene) =>
+    owesTurn(scene.run) ? startTurn(scene, { turn: scene.run.turn + 1, newMessage: true }) : [],
+  );
+  return workspace.scene(runId);
+}
+
+async function finish({ workspace, author }: McpRequest, { id }: Run): Promise<void> {
+  await workspace.changeRun({ actor: author.actor }, id, ({ run }) => finishRun(run));
+  await settleRun(workspace, id);
+}

@@ -1,0 +1,31 @@
+import { createMcpHandler, isInitializeRequest } from "@modelcontextprotocol/server";
+import type { Reply } from "../api/route.js";
+import type { McpRequest } from "../api/routes/mcp.js";
+import { agentOf, namedRun, SESSION_HEADER, startSession } from "./connection.js";
+import { createServer } from "./server.js";
+import { skillSource } from "./skills.js";
+import { toolSource } from "./tools.js";
+
+const PROTOCOL_HEADER = /^(accept|content-type|mcp-.+)$/;
+
+/** One MCP message and its whole answer. Neither host streams, so an event stream is sent once it has ended. */
+export async function exchange(request: McpRequest): Promise<Reply> {
+  const { body, query } = request;
+  agentOf(request);
+  const initializes = isInitializeRequest(body);
+  const runId = initializes && query.runId === undefined ? undefined : await namedRun(request);
+  const sources = { tools: toolSource(request, runId), skills: skillSource(request) };
+  // With nothing to subscribe to, the SDK acknowledges and ends a subscription at once.
+  const subscribes = (body as { method?: unknown }).method === "subscriptions/listen";
+  const handler = createMcpHandler(() => createServer(sources, !subscribes), { keepAliveMs: 0 });
+
+  const given = Object.entries(request.headers).filter(([name]) => PROTOCOL_HEADER.test(name));
+  const message = new Request("http://skillgate.invalid/", { method: "POST", headers: given as [string, string][] });
+  const response = await handler.fetch(message, { parsedBody: body });
+  const text = await response.text();
+
+  const type = response.headers.get("content-type");
+  const headers: Record<string, string> = type === null ? {} : { "content-type": type };
+  if (initializes && response.ok && runId === undefined) headers[SESSION_HEADER] = await startSession(request);
+  return { status: response.status, text, headers };
+}

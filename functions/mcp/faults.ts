@@ -1,0 +1,20 @@
+import { ProtocolError, ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { log } from "../../shared/log.js";
+import { Problem } from "../../shared/problem.js";
+
+/** The SDK hands any error's message to the host, and what went wrong inside belongs in the server's log. */
+export function guarded<Args extends unknown[], Result>(
+  handle: (...args: Args) => Promise<Result>,
+): (...args: Args) => Promise<Result> {
+  return (...args) =>
+    handle(...args).catch((error: unknown) => {
+      if (error instanceof Problem && error.status < 500) {
+        throw new ProtocolError(ProtocolErrorCode.InvalidParams, error.message);
+      }
+      log.error("An MCP request failed", { error });
+      throw new ProtocolError(
+        ProtocolErrorCode.InternalError,
+        "Something went wrong in Skillgate. Its log has the cause.",
+      );
+    });
+}

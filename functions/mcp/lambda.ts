@@ -1,0 +1,6 @@
+import { logged } from "../../shared/platform/aws/invocation.js";
+import { awsPlatform } from "../../shared/platform/aws/platform.js";
+import { type ApiHandler, createRouter } from "../api/router.js";
+import { mcpRoutes } from "./routes.js";
+
+export const handler: ApiHandler = logged(createRouter(awsPlatform(), mcpRoutes));

@@ -1,0 +1,14 @@
+import { encodeCursor, placeOf } from "../api/paging.js";
+
+/** As many entries as weigh `most` together, and at least one. */
+export function pageOf<T>(
+  all: T[],
+  cursor: string | undefined,
+  most: number,
+  weigh: (entry: T) => number = (): number => 1,
+): { entries: T[]; nextCursor?: string } {
+  const start = placeOf({ cursor, limit: most });
+  let end = start;
+  for (let weight = 0; end < all.length && weight < most; end++) weight += weigh(all[end] as T);
+  return { entries: all.slice(start, end), nextCursor: encodeCursor(end < all.length ? end : null) ?? undefined };
+}

@@ -1,0 +1,27 @@
+import type { Reply, Route } from "../api/route.js";
+import { END_SESSION, MCP_PATH, type McpRequest, SEND_MESSAGE } from "../api/routes/mcp.js";
+import { endSession } from "./connection.js";
+
+export const mcpRoutes: Route[] = [
+  {
+    ...SEND_MESSAGE,
+    // The MCP package is loaded by the first request that needs it.
+    handle: async (request): Promise<Reply> => (await import("./exchange.js")).exchange(request as McpRequest),
+  },
+  {
+    ...END_SESSION,
+    async handle(request): Promise<Reply> {
+      await endSession(request as McpRequest);
+      return {};
+    },
+  },
+  {
+    method: "GET",
+    path: MCP_PATH,
+    name: "refuseMcpStream",
+    summary: "How a host learns that there is no stream to listen to",
+    scopes: ["RUNS:WRITE"],
+    statuses: [405],
+    handle: async (): Promise<Reply> => ({ headers: { allow: "POST, DELETE" } }),
+  },
+];

@@ -1,0 +1,61 @@
+import { type CallToolResult, type ListToolsResult, McpServer } from "@modelcontextprotocol/server";
+import { type SkillSource, SkillsExtension } from "@modelcontextprotocol/server/ext/skills";
+import manifest from "../../package.json" with { type: "json" };
+
+export interface ToolCall {
+  name: string;
+  arguments?: Record<string, unknown>;
+}
+
+export interface ToolSource {
+  list(cursor: string | undefined): Promise<ListToolsResult>;
+  call(call: ToolCall, messageId: string | number): Promise<CallToolResult>;
+}
+
+export interface Sources {
+  tools: ToolSource;
+  skills: SkillSource;
+}
+
+export const IMPLEMENTATION = { name: "skillgate", version: manifest.version };
+
+/** In a result's `_meta`: the call as the run records it. */
+export const CALL_META = "skillgate/call";
+
+export interface CallMeta {
+  runId: string;
+  callId: string;
+  status: string;
+  code?: string;
+  approvalId?: string;
+  toolsChanged: boolean;
+}
+
+const INSTRUCTIONS =
+  "Skills are instructions that you load by calling a tool. Load one when its description fits the task. " +
+  "A skill that brings new tools waits for a person's approval, and its tools are listed once it has loaded.";
+
+/** The protocol's side of the server, the same over HTTP and stdio and on every revision. */
+export function createServer({ tools, skills }: Sources, listChanged = true): McpServer {
+  const mcp = new McpServer(IMPLEMENTATION, {
+    instructions: INSTRUCTIONS,
+    capabilities: { resources: { listChanged: false } },
+    extensions: [new SkillsExtension({ source: skills })],
+  });
+  // Not in the constructor, where it would install handlers for a fixed set of tools.
+  mcp.server.registerCapabilities({ tools: { listChanged } });
+  mcp.server.setRequestHandler("tools/list", ({ params }) => tools.list(params?.cursor));
+  mcp.server.setRequestHandler("tools/call", async ({ params }, { mcpReq }) => {
+    const result = await tools.call({ name: params.name, arguments: params.arguments }, mcpReq.id);
+    // With the answer, since over HTTP there is no other stream to send it on.
+    if ((result._meta?.[CALL_META] as CallMeta | undefined)?.toolsChanged) {
+      await mcpReq.notify({ method: "notifications/tools/list_changed" });
+    }
+    return result;
+  });
+  return mcp;
+}
+
+export function errorResult(text: string): CallToolResult {
+  return { content: [{ type: "text", text }], isError: true };
+}

@@ -1,0 +1,79 @@
+import { isUtf8 } from "node:buffer";
+import type { Skill, SkillReadResult, SkillSource } from "@modelcontextprotocol/server/ext/skills";
+import pLimit from "p-limit";
+import { digestOf } from "../../shared/digest.js";
+import { type Readable, readableSkill, readableSkills } from "../../shared/discovery/readable.js";
+import { conformingOf, READS_AT_ONCE } from "../../shared/discovery/served.js";
+import { LIMITS } from "../../shared/limits.js";
+import { filesOf, MANIFEST_PATH } from "../../shared/operations/versions.js";
+import { overLimit, quote } from "../../shared/problem.js";
+import type { Workspace } from "../../shared/store/workspace.js";
+import type { McpRequest } from "../api/routes/mcp.js";
+import { agentOf } from "./connection.js";
+import { guarded } from "./faults.js";
+import { pageOf } from "./pages.js";
+
+/** An entry lists every file, so a page is measured in files; a skill's frontmatter counts as a few. */
+const FILES_A_PAGE = 4000;
+const FRONTMATTER_WEIGHT = 8;
+/** In base64 this still fits Lambda's reply of 6 MB. */
+const LARGEST_FILE = 4 * 1024 * 1024;
+
+/** The skills extension. It only reads, and needs no run. */
+export function skillSource(request: McpRequest): SkillSource {
+  const { workspace } = request;
+  const locate = (uri: string): { skill: Readable; path: string } | undefined => {
+    const [, name = "", path = ""] = /^skill:\/\/([^/]+)\/(.+)$/.exec(uri) ?? [];
+    const skill = readableSkill(workspace.catalog, agentOf(request), name, workspace.now());
+    return skill && { skill, path: unescaped(path) };
+  };
+  return {
+    list: guarded(async ({ cursor }: { cursor?: string }) => {
+      const all = readableSkills(workspace.catalog, agentOf(request), workspace.now());
+      const weigh = ({ version }: Readable): number => version.fileCount + FRONTMATTER_WEIGHT;
+      const { entries, nextCursor } = pageOf(all, cursor, FILES_A_PAGE, weigh);
+      return { skills: await pLimit(READS_AT_ONCE).map(entries, (skill) => entryOf(workspace, skill)), nextCursor };
+    }),
+    get: guarded(async (uri: string) => {
+      const found = locate(uri);
+      return found?.path === MANIFEST_PATH ? entryOf(workspace, found.skill) : undefined;
+    }),
+    read: guarded(async (uri: string) => {
+      const found = locate(uri);
+      return found && read(workspace, found.skill, found.path);
+    }),
+  };
+}
+
+function uriOf({ name }: Readable, path: string): string {
+  return `skill://${name}/${path.split("/").map(encodeURIComponent).join("/")}`;
+}
+
+function unescaped(path: string): string {
+  try {
+    return decodeURIComponent(path);
+  } catch {
+    return path;
+  }
+}
+
+async function entryOf(workspace: Workspace, skill: Readable): Promise<Skill> {
+  const { frontmatter, markdown } = await conformingOf(workspace, skill);
+  const own = { path: MANIFEST_PATH, digest: digestOf(markdown), size: Buffer.byteLength(markdown) };
+  const files = [own, ...(await filesOf(workspace, skill.version))];
+  const resources = files.map(({ path, digest, size }) => ({ uri: uriOf(skill, path), digest, size }));
+  return { uri: uriOf(skill, MANIFEST_PATH), frontmatter, resources };
+}
+
+async function read(workspace: Workspace, skill: Readable, path: string): Promise<SkillReadResult | undefined> {
+  if (path === MANIFEST_PATH)
+    return { text: (await conformingOf(workspace, skill)).markdown, mimeType: "text/markdown" };
+  const file = (await filesOf(workspace, skill.version)).find((candidate) => candidate.path === path);
+  if (!file) return undefined;
+  if (file.size > LARGEST_FILE) {
+    throw overLimit(`${quote(path)} is over the 4 MiB that MCP can serve. Install this skill from a share link.`);
+  }
+  const bytes = Buffer.from((await workspace.bytes(file.digest)) as Uint8Array);
+  // JSON's escapes can make a text several times as long, which base64 never does.
+  return file.size <= LIMITS.fileReadBytes && isUtf8(bytes) ? { text: bytes.toString() } : { bytes };
+}

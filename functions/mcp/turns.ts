@@ -1,0 +1,21 @@
+import { LIMITS } from "../../shared/limits.js";
+import type { Run } from "../../shared/runs/state.js";
+
+const STALE_AFTER_MS = 24 * 60 * 60 * 1000;
+
+/** Whether a load has ended in this turn. One that paused in an earlier turn shows by its grants. */
+export function owesTurn({ finishedAt, turn, grants, calls }: Run): boolean {
+  if (finishedAt !== null) return false;
+  if (grants.some(({ fromTurn }) => fromTurn > turn)) return true;
+  return [...calls.values()].some((call) => call.turn === turn && call.output?.from === "load");
+}
+
+export function isFull({ calls, open }: Run): boolean {
+  return calls.size >= LIMITS.callsPerRun && open.size === 0;
+}
+
+/** Without this, an approval for one conversation would last as long as the key. */
+export function isStale({ startedAt, approvals, open }: Run, now: string): boolean {
+  const times = [startedAt, ...[...approvals.values()].flatMap(({ decidedAt }) => decidedAt ?? [])];
+  return open.size === 0 && times.every((time) => Date.parse(now) - Date.parse(time) > STALE_AFTER_MS);
+}
