@@ -1,0 +1,110 @@
+import {
+  dynamicTool,
+  jsonSchema,
+  NoSuchToolError,
+  type PrepareStepFunction,
+  type StopCondition,
+  type Tool,
+  type ToolCallRepairFunction,
+  type ToolExecutionOptions,
+  type ToolSet,
+} from "ai";
+import type { RunTool } from "../../shared/contract/runs.js";
+import { SkillgateError } from "../error.js";
+import { aiDialect } from "./ai-messages.js";
+import { driverOf } from "./conversation.js";
+import type { Conversation, Stop } from "./options.js";
+import { textOf } from "./outcome.js";
+
+/** The settings that `withSkills` needs for itself. Give it your own, and it combines the two. */
+export interface OwnSettings<Tools extends ToolSet> {
+  tools?: Tools;
+  activeTools?: NoInfer<keyof Tools>[];
+  stopWhen?: StopCondition<NoInfer<Tools>> | StopCondition<NoInfer<Tools>>[];
+  prepareStep?: PrepareStepFunction<NoInfer<Tools>>;
+  experimental_repairToolCall?: ToolCallRepairFunction<NoInfer<Tools>>;
+  abortSignal?: AbortSignal;
+}
+
+export interface SkillSettings<Tools extends ToolSet> {
+  tools: Tools;
+  stopWhen: StopCondition<Tools>;
+  prepareStep: PrepareStepFunction<Tools>;
+  experimental_repairToolCall: ToolCallRepairFunction<Tools>;
+  abortSignal?: AbortSignal;
+}
+
+/** Settings to spread into `generateText` or `streamText`. One step is one turn. */
+export function withSkills<Tools extends ToolSet = ToolSet>(
+  conversation: Conversation,
+  own: OwnSettings<Tools> = {},
+): SkillSettings<Tools> {
+  const driver = driverOf(conversation);
+  const { abortSignal: signal } = own;
+  const ownNames = Object.keys(own.tools ?? {});
+  // `prepareStep` cannot add a tool, but the AI SDK reads this object afresh at each step.
+  const tools: ToolSet = Object.assign(Object.create(null), own.tools);
+  let calls = 0;
+  // The AI SDK would show a tool's exception to the model and go on, so a fault of the run is thrown at the next step.
+  let fault: { error: unknown } | undefined;
+
+  function gated({ wireName: name, description, inputSchema }: Omit<RunTool, "name" | "kind">): Tool {
+    async function execute(input: unknown, { toolCallId: id, abortSignal }: ToolExecutionOptions): Promise<unknown> {
+      const outcome = await driver.call({ id, name, input }, calls++, abortSignal).catch((error: unknown): never => {
+        fault = { error };
+        throw error;
+      });
+      if (outcome.isError) throw new Error(textOf(outcome));
+      return outcome.value;
+    }
+    return dynamicTool({ description, inputSchema: jsonSchema(inputSchema), execute });
+  }
+
+  const prepareStep: PrepareStepFunction<Tools> = async (options) => {
+    const hasAdvanced = options.stepNumber > 0;
+    if (hasAdvanced && fault) throw fault.error;
+    fault = undefined;
+    calls = 0;
+    const step = await driver.prepare(aiDialect, options.messages, { signal, hasAdvanced, ownNames });
+    if (!step) throw stopError(driver.stop as Stop);
+    for (const name of Object.getOwnPropertyNames(tools)) if (!ownNames.includes(name)) delete tools[name];
+    for (const tool of step.tools) tools[tool.wireName] = gated(tool);
+    const chosen = await own.prepareStep?.({ ...options, messages: step.messages });
+    const activeTools = (chosen?.activeTools ?? own.activeTools)?.concat(step.tools.map(({ wireName }) => wireName));
+    return { ...chosen, messages: chosen?.messages ?? step.messages, activeTools };
+  };
+
+  const stopWhen: StopCondition<Tools> = async (options) => {
+    if (fault) return false;
+    const verdicts = await Promise.all([own.stopWhen ?? []].flat().map((condition) => condition(options)));
+    if (driver.stop || verdicts.includes(true)) return true;
+    // Only here can the loop end quietly, so the turn is started here.
+    await driver.advance(false, signal).catch((error: unknown): void => {
+      fault = { error };
+    });
+    return driver.stop !== undefined;
+  };
+
+  /** A call of a tool that is not listed goes to the gate too, which logs it and tells the model why it is refused. */
+  const repair: ToolCallRepairFunction<Tools> = async (options) => {
+    const { toolName } = options.toolCall;
+    const repaired = (await own.experimental_repairToolCall?.(options)) ?? null;
+    if (repaired || !NoSuchToolError.isInstance(options.error) || ownNames.includes(toolName)) return repaired;
+    const value = gated({ wireName: toolName, description: "", inputSchema: {} });
+    Object.defineProperty(options.tools, toolName, { value, configurable: true });
+    return options.toolCall;
+  };
+
+  const settings = { tools: tools as Tools, prepareStep, stopWhen, experimental_repairToolCall: repair };
+  return signal ? { ...settings, abortSignal: signal } : settings;
+}
+
+/** For a loop that cannot take even its first step. */
+function stopError({ reason: code, calls }: Stop): SkillgateError {
+  const names = calls.map(({ name, approvalId }) => `${name} (${approvalId})`).join(", ") || "A call";
+  const detail =
+    code === "approval_pending"
+      ? `${names} still waits for a reviewer. Resume once it is decided, or add a user message.`
+      : "The agent has used its turns for this message. Add a user message, or raise its maxTurns.";
+  return new SkillgateError({ status: 409, code, detail });
+}

@@ -1,0 +1,87 @@
+import type { JsonObject } from "../../shared/contract/common.js";
+import { type Call, type CallResult, isOpen, type MakeCall, type Run } from "../../shared/contract/runs.js";
+import { LIMITS } from "../../shared/limits.js";
+import { SkillgateError } from "../error.js";
+import type { Runs } from "../resources/runs.js";
+import { runHandler } from "./handlers.js";
+import type { ConversationSettings } from "./options.js";
+import { failureOf } from "./outcome.js";
+
+export interface CallScope extends ConversationSettings {
+  runs: Runs;
+  run: Run;
+}
+
+const ABANDONED =
+  "This call was started, but its result never came. It may have taken effect, so check before you repeat it.";
+
+/** Makes a call and follows it. An abort withdraws it, so that no reviewer approves what nobody waits for. */
+export async function makeCall(scope: CallScope, request: MakeCall): Promise<Call> {
+  const { runs, run, signal } = scope;
+  signal?.throwIfAborted();
+  try {
+    const call = await runs.call(run.id, request, { signal });
+    if (call.status === "pending_approval") await scope.onPause?.(call);
+    return await followCall(scope, request, call);
+  } catch (error) {
+    // It may not have arrived, or be past withdrawing.
+    if (signal?.aborted) await runs.cancel(run.id, request.callId).catch((): void => {});
+    throw error;
+  }
+}
+
+/** Until the call ends, or pauses where the caller does not wait. */
+export async function followCall(scope: CallScope, request: MakeCall, from: Call): Promise<Call> {
+  const { runs, run, signal, waitForApproval = true, claimTimeoutMs = 60_000 } = scope;
+  const isClient = run.tools.some(({ name, kind }) => name === from.name && kind === "client");
+  let call = from;
+  let giveUpAt = Number.POSITIVE_INFINITY;
+  while (true) {
+    if (call.status === "approved") call = await runs.call(run.id, request, { signal });
+    if (call.status === "authorized") return execute(scope, request, call);
+    if (!isOpen(call.status) || (call.status === "pending_approval" && !waitForApproval)) return call;
+    // `authorized` went to another process, or its reply was lost. Either way the handler must not run here.
+    if (call.status === "running" && isClient) giveUpAt = Math.min(giveUpAt, Date.now() + claimTimeoutMs);
+    const seconds = (giveUpAt - Date.now()) / 1000;
+    if (seconds <= 0) return report(scope, call, { error: ABANDONED });
+    call = await runs.getCall(run.id, call.callId, { wait: Math.min(seconds, LIMITS.waitSeconds) }, { signal });
+  }
+}
+
+export async function findCall({ runs, run, signal }: CallScope, callId: string): Promise<Call | undefined> {
+  try {
+    return await runs.getCall(run.id, callId, {}, { signal });
+  } catch (error) {
+    if (error instanceof SkillgateError && error.code === "not_found") return undefined;
+    throw error;
+  }
+}
+
+/** A request that is at fault itself, such as one over a limit. Any other failure is of the run or the server. */
+export function isBadInput(error: unknown): boolean {
+  return error instanceof SkillgateError && [400, 413].includes(error.status);
+}
+
+async function execute(scope: CallScope, request: MakeCall, call: Call): Promise<Call> {
+  const { run, signal, handlers = {} } = scope;
+  const context = { runId: run.id, callId: call.callId, context: run.context ?? {}, signal };
+  // A copy, since the history holds the same object, and a repeat must send it unchanged.
+  const input = structuredClone(request.arguments ?? {}) as JsonObject;
+  const result = await runHandler(handlers, call.name, input, context);
+  try {
+    return await report(scope, call, result);
+  } catch (error) {
+    if (error instanceof SkillgateError && !isBadInput(error)) throw error;
+    return report(scope, call, { error: `${call.name} ran, but its result cannot be used. ${failureOf(error).value}` });
+  }
+}
+
+/** No signal: what has run must be recorded. */
+async function report({ runs, run }: CallScope, { callId }: Call, result: CallResult): Promise<Call> {
+  try {
+    return await runs.result(run.id, callId, result);
+  } catch (error) {
+    if (error instanceof SkillgateError && error.code === "call_cancelled") return runs.getCall(run.id, callId);
+    throw error;
+  }
+}
