@@ -17,12 +17,12 @@ export function dataFolder({ data }: ConnectionOptions): string {
 }
 
 /** Flags, else the environment, else the data folder. The folder's admin key goes to that folder's server alone. */
-export function connect(options: ConnectionOptions): Skillgate {
+export function connectionOf(options: ConnectionOptions): { url: string; key: string } {
   // Likely an unset shell variable, and going on as the admin would hide that.
   if (options.key?.trim() === "") throw new Error("--key is empty. Pass a key, or leave the option out.");
   const url = options.url ?? (process.env.SKILLGATE_URL || undefined);
   const key = options.key ?? (process.env.SKILLGATE_API_KEY || undefined);
-  if (url !== undefined && key !== undefined) return new Skillgate({ url, key });
+  if (url !== undefined && key !== undefined) return { url, key };
 
   const folder = dataFolder(options);
   const own = runningServer(folder);
@@ -37,7 +37,7 @@ export function connect(options: ConnectionOptions): Skillgate {
     );
   }
   // Its own spelling, since localhost may resolve to ::1, where another program can hold the same port.
-  return new Skillgate({ url: own, key: key ?? readIn(folder, "admin.key") });
+  return { url: own, key: key ?? readIn(folder, "admin.key") };
 }
 
 /** A killed server leaves its file behind, and by now its port may be another program's. */
@@ -73,4 +73,8 @@ function readIn(folder: string, name: string): string {
     const { code } = error as NodeJS.ErrnoException;
     throw new Error(`"${join(folder, name)}" cannot be read (${code}). Pass --url and --key instead.`);
   }
+}
+
+export function connect(options: ConnectionOptions): Skillgate {
+  return new Skillgate(connectionOf(options));
 }

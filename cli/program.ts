@@ -9,12 +9,15 @@ import { addEvents } from "./commands/events.js";
 import { addFlows } from "./commands/flows.js";
 import { addImport } from "./commands/import.js";
 import { addKeys } from "./commands/keys.js";
+import { addMcp } from "./commands/mcp.js";
 import { addProposals } from "./commands/proposals.js";
 import { addPull } from "./commands/pull.js";
+import { addPush } from "./commands/push.js";
 import { addRuns } from "./commands/runs.js";
 import { addSecrets } from "./commands/secrets.js";
 import { addServe } from "./commands/serve.js";
 import { addSettings } from "./commands/settings.js";
+import { addShares } from "./commands/shares.js";
 import { addSkills } from "./commands/skills.js";
 import { addTools } from "./commands/tools.js";
 import { addValidate } from "./commands/validate.js";
@@ -27,11 +30,14 @@ const COMMANDS: ((program: Command) => void)[] = [
   addImport,
   addValidate,
   addPull,
+  addPush,
   addSkills,
   addAgents,
   addTools,
   addFlows,
   addBindings,
+  addMcp,
+  addShares,
   addRuns,
   addApprovals,
   addProposals,

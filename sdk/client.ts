@@ -11,6 +11,7 @@ import { Proposals } from "./resources/proposals.js";
 import { Runs } from "./resources/runs.js";
 import { Secrets } from "./resources/secrets.js";
 import { WorkspaceSettings } from "./resources/settings.js";
+import { Shares } from "./resources/shares.js";
 import { Skills } from "./resources/skills.js";
 import { StandingApprovals } from "./resources/standing-approvals.js";
 import { Tools } from "./resources/tools.js";
@@ -39,6 +40,7 @@ export class Skillgate extends Connected {
   readonly runs: Runs = new Runs(this.transport);
   readonly settings: WorkspaceSettings = new WorkspaceSettings(this.transport);
   readonly secrets: Secrets = new Secrets(this.transport);
+  readonly shares: Shares = new Shares(this.transport);
   readonly skills: Skills = new Skills(this.transport);
   readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
   readonly tools: Tools = new Tools(this.transport);

@@ -115,6 +115,8 @@ export interface Config {
   allowedHosts: string[];
   /** The ARNs of the state machines that the stack was granted. */
   flowStateMachines?: string[];
+  /** The variables that configure models, browsers and desktops. Without it, those of the process. */
+  environment?: Record<string, string | undefined>;
 }
 
 /** All that a handler knows of its host. */

@@ -9,6 +9,7 @@ import { keyRoutes } from "./keys.js";
 import { proposalRoutes } from "./proposals.js";
 import { runRoutes } from "./runs.js";
 import { secretRoutes } from "./secrets.js";
+import { shareRoutes } from "./shares.js";
 import { skillRoutes } from "./skills.js";
 import { standingApprovalRoutes } from "./standing-approvals.js";
 import { toolRoutes } from "./tools.js";
@@ -34,4 +35,5 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,
+  ...shareRoutes,
 ];

@@ -1,0 +1,76 @@
+import type { ModelMessage } from "ai";
+import type { JsonObject } from "../../contract/common.js";
+import type { SubToolLog } from "../../contract/task-skills.js";
+
+export interface ToolOutcome {
+  output: unknown;
+  isError?: boolean;
+  /** A screenshot for the model, in base64. */
+  image?: { mediaType: "image/png" | "image/jpeg"; data: string };
+  /** Where the output came from, for citations. */
+  source?: { title: string; url?: string };
+}
+
+export interface LoopTool {
+  /** Legal for providers. */
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+  /** It checks its own arguments and happens once for each `id`, so a resumed loop calls it again. */
+  gated?: boolean;
+  /**
+   * `id` is unique in the loop's whole history and the same after a resume, whatever the provider's own ids are.
+   * A `CallFailure` ends the loop with that cause; a fault that the model can work round is an outcome with `isError`.
+   */
+  execute(input: JsonObject, call: { id: string; signal: AbortSignal }): Promise<ToolOutcome>;
+}
+
+/** A browser or a desktop that is open for one execution. */
+export interface Screen {
+  tools: LoopTool[];
+  /** Added to the system prompt: how to use these tools. */
+  instructions: string;
+  /** What the model is shown beside its input: the first page, or the first screenshot. */
+  opening: ToolOutcome;
+  /** Leaves no process or connection behind. It is safe to call twice. */
+  close(): Promise<void>;
+}
+
+export interface Tokens {
+  inputTokens: number;
+  outputTokens: number;
+  cachedTokens: number;
+}
+
+/** All that a loop needs to go on. It is plain JSON, and the loop changes it in place. */
+export interface LoopState extends Tokens {
+  messages: ModelMessage[];
+  /** Model requests answered since the user last spoke. */
+  rounds: number;
+  toolLog: SubToolLog[];
+}
+
+export interface Round {
+  tools: LoopTool[];
+  /** Told to the model before this round, as the user's words: results that arrived out of turn. */
+  notes?: string[];
+  /** Answers a call of a name that is not among the tools. Without it, the model is told that there is none. */
+  otherTool?(name: string): LoopTool;
+}
+
+export interface Loop {
+  /** Null means the operator's default. */
+  model: string | null;
+  system: string | null;
+  maxTokens: number;
+  maxRounds: number;
+  thinkingEffort: "low" | "medium" | "high" | null;
+  caching: boolean;
+  /** Forces JSON, of this schema if there is one. */
+  structured?: { schema: JsonObject | null };
+  /** Asked before each model request, and on a resume for the round whose calls are unfinished. Counts from 1. */
+  round(number: number): Promise<Round>;
+  /** Awaited before each tool call starts and after each step, so that a resume repeats no finished call. */
+  save?(state: LoopState): Promise<void>;
+  signal: AbortSignal;
+}
