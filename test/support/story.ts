@@ -1,0 +1,145 @@
+import { EMPTY_PROFILE, saveAgent } from "../../shared/catalog/agents.js";
+import { bind } from "../../shared/catalog/bindings.js";
+import type { CatalogEvent } from "../../shared/catalog/events.js";
+import { catalogFold } from "../../shared/catalog/fold.js";
+import { addVersion, createSkill } from "../../shared/catalog/skills.js";
+import { required } from "../../shared/catalog/state.js";
+import { byName } from "../../shared/catalog/table.js";
+import { saveTool } from "../../shared/catalog/tools.js";
+import type { Fold } from "../../shared/fold.js";
+import { readManifest } from "../../shared/manifest/manifest.js";
+import { prepareDraft } from "../../shared/operations/versions.js";
+import { decideApproval } from "../../shared/runs/approvals.js";
+import { admitCall, callCapability } from "../../shared/runs/calls.js";
+import type { RunEvent } from "../../shared/runs/events.js";
+import { runFold } from "../../shared/runs/fold.js";
+import { loadSkill } from "../../shared/runs/loads.js";
+import { settle } from "../../shared/runs/settle.js";
+import { listTargets } from "../../shared/runs/targets.js";
+import { startRun, startTurn } from "../../shared/runs/turns.js";
+import { manifest } from "./team.js";
+
+export const REVIEWER = { type: "key", keyId: "key_reviewer" } as const;
+export const RUNNER = { type: "key", keyId: "key_runner" } as const;
+
+export const typesOf = (events: { type: string }[]) => events.map(({ type }) => type);
+
+/** The code of the problem with which a decider refuses. */
+export function refusal(decide: () => unknown) {
+  try {
+    decide();
+  } catch (error) {
+    return (error as { code?: string }).code ?? error;
+  }
+  return "not refused";
+}
+
+export function draft(slug: string, capabilities?: object, body?: string) {
+  const markdown = manifest(slug, capabilities, { body });
+  const checked = readManifest(markdown, { origin: "authored" });
+  return prepareDraft({ markdown, manifest: checked, files: [], source: { type: "api" } });
+}
+
+/** A catalog with the agent `support`, and one run of it: deciders and folds, with no store. */
+export class Story {
+  catalog = catalogFold.initial();
+  run = runFold.initial();
+  now = "2030-01-01T00:00:00.000Z";
+  #count = 0;
+
+  constructor() {
+    this.saveAgent("support");
+    this.newRun();
+  }
+
+  /** Commits a catalog decider's events. */
+  given(events: CatalogEvent[]) {
+    return this.#commit(catalogFold, this.catalog, events, this.catalog.version + 1);
+  }
+
+  /** Commits a run decider's events. */
+  record(events: RunEvent[]) {
+    return this.#commit(runFold, this.run, events, ++this.#count);
+  }
+
+  #commit<State, Event extends { type: string; data: object }>(
+    fold: Fold<State, Event>,
+    state: State,
+    events: Event[],
+    streamVersion: number,
+  ) {
+    const stamp = { streamVersion, catalogVersion: this.catalog.version, at: this.now, actor: RUNNER };
+    for (const [index, event] of events.entries()) {
+      fold.schemas[event.type]!.parse(event.data);
+      fold.evolve(state, structuredClone(event), { ...stamp, index });
+    }
+    return events;
+  }
+
+  agent = (name = "support") => required(this.catalog.agents, "agent", name);
+  skill = (slug: string) => required(this.catalog.skills, "skill", slug);
+
+  saveAgent(name: string, fields: object = {}) {
+    return this.given(saveAgent(this.catalog, `agent_${name}`, EMPTY_PROFILE, { name, ...fields }));
+  }
+
+  saveTool(name: string, fields: object = {}) {
+    return this.given(saveTool(this.catalog, `tool_${name}`, { name, description: "d", type: "client", ...fields }));
+  }
+
+  /** Publishes a skill or its next version, bound to `support`. */
+  offer(slug: string, capabilities?: object) {
+    const [known, made] = [byName(this.catalog.skills, slug), draft(slug, capabilities)];
+    const created = { ...made, skillId: `skill_${++this.#count}`, publish: true };
+    this.given(known ? addVersion(this.catalog, known, made, true) : createSkill(this.catalog, created));
+    this.given(bind(this.agent(), this.skill(slug), `binding_${++this.#count}`, null));
+  }
+
+  newRun() {
+    this.run = runFold.initial();
+    this.record(startRun(this.run, `run_${++this.#count}`, this.agent(), {}));
+  }
+
+  /** Records all that time and the catalog have decided. */
+  settle() {
+    const all: RunEvent[] = [];
+    for (let events = settle(this); events.length > 0; events = settle(this)) all.push(...this.record(events));
+    return all;
+  }
+
+  call(name: string): any[] {
+    const call = { callId: `call_${++this.#count}`, name };
+    const admission = admitCall(this, call);
+    if ("refusal" in admission) return this.record(admission.refusal);
+    const { target } = admission;
+    if (target.is === "skill") return this.record(loadSkill(this, call, target.offer));
+    if (target.is === "capability") return this.record(callCapability(this, call, target.callable));
+    throw new Error(`${name} needs the store.`);
+  }
+
+  /** Decides the newest approval. */
+  decide(decision: "approved" | "denied", more: object = {}): any[] {
+    const approval = [...this.run.approvals.values()].at(-1)!;
+    const decided = { decision, decidedBy: REVIEWER, reason: null, remember: false, ...more };
+    return this.record(decideApproval(this, approval, decided));
+  }
+
+  nextTurn(newMessage = false) {
+    return this.record(startTurn(this, { turn: this.run.turn + 1, newMessage }));
+  }
+
+  /** Loads a skill, has it approved, and starts the next turn. */
+  grant(slug: string) {
+    this.call(`skill:${slug}`);
+    this.decide("approved");
+    this.nextTurn();
+  }
+
+  callable() {
+    return listTargets(this).flatMap(({ is, name }) => (is === "capability" ? name : []));
+  }
+
+  wait(seconds: number) {
+    this.now = new Date(Date.parse(this.now) + seconds * 1000).toISOString();
+  }
+}
