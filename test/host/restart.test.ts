@@ -73,7 +73,7 @@ it("sweeps commits that were never relayed into the ledger and its lists", async
 });
 
 it("keeps its admin key and a pause, which can then be approved", async () => {
-  const load = await run.call("skill:refunds");
+  const load = await run.call("skill:refunds", {}, "load");
   await restart();
   const { adminKey } = server!;
   await restart();
