@@ -20,7 +20,10 @@ export function parseLocated(file: string, saved: string): Located {
   // The library only warns of an unknown tag, and drops it.
   const [fault] = [...document.errors, ...document.warnings];
   if (fault) {
-    const line = lineAt(fault.pos[0]);
+    // After a key with no value, the library puts a doubled key at the end of the line before.
+    const [offset] = fault.pos;
+    const gap = fault.code === "DUPLICATE_KEY" ? /^(?:\s|#.*)*/.exec(text.slice(offset))?.[0] : undefined;
+    const line = lineAt(offset + (gap?.length ?? 0));
     const cause = CAUSES[fault.code] ?? fault.message;
     const source = text.split("\n")[line - 1]?.trim();
     const shown = source ? ` The line reads ${quote(source)}.` : "";

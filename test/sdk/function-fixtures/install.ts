@@ -1,0 +1,30 @@
+import { copyFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { buildSync } from "esbuild";
+
+const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+/** Puts the package into a project's node_modules, split into chunks as `npm run build` splits it. */
+export function install(project: string) {
+  const home = join(project, "node_modules/skillgate");
+  buildSync({
+    absWorkingDir: ROOT,
+    entryPoints: ["cli/commands/push.ts", "sdk/index.ts", "sdk/functions/index.ts", "sdk/functions/bridge.ts"],
+    outdir: join(home, "dist"),
+    outbase: ".",
+    chunkNames: "chunks/[name]-[hash]",
+    bundle: true,
+    splitting: true,
+    packages: "external",
+    platform: "node",
+    format: "esm",
+    target: "node20",
+  });
+  copyFileSync(join(ROOT, "package.json"), join(home, "package.json"));
+  symlinkSync(join(ROOT, "node_modules"), join(home, "node_modules"), "junction");
+}
+
+export function installTsx(project: string) {
+  symlinkSync(join(ROOT, "node_modules/tsx"), join(project, "node_modules/tsx"), "junction");
+}
