@@ -1,5 +1,6 @@
 import { Token } from "aws-cdk-lib";
 import { ENVIRONMENT } from "../shared/platform/aws/environment.js";
+import { FLOW_STATE_MACHINES } from "./parts/callers.js";
 import type { SkillgateProps } from "./props.js";
 
 /** Refuses at synthesis what would deploy and then misbehave. */
@@ -22,7 +23,7 @@ function faultOf(props: SkillgateProps): string | undefined {
     return "the table must be imported with its tableStreamArn, which wakes the relay.";
   if (!vpc && (vpcSubnets || securityGroups)) return "vpcSubnets and securityGroups need a vpc.";
   const reserved = Object.keys(workerEnvironment ?? {}).find((name) =>
-    Object.values<string>(ENVIRONMENT).includes(name),
+    [...Object.values(ENVIRONMENT), FLOW_STATE_MACHINES].includes(name),
   );
   return reserved && `the construct sets ${reserved}, so workerEnvironment cannot.`;
 }

@@ -12,8 +12,8 @@ import type { EventType } from "../shared/contract/events.js";
 import { ENVIRONMENT, type OutputName, outputDescription } from "../shared/platform/aws/environment.js";
 import { checkProps } from "./check-props.js";
 import { BusHandler } from "./parts/bus-handler.js";
+import { addApi, addMcp, addWorker } from "./parts/callers.js";
 import { Gateway } from "./parts/gateway.js";
-import { Handler } from "./parts/handler.js";
 import { Monitoring } from "./parts/monitoring.js";
 import { Pause } from "./parts/pause.js";
 import { addRelay, addSweep } from "./parts/relay.js";
@@ -24,6 +24,8 @@ import type { SkillgateProps } from "./props.js";
 
 export interface SkillgateFunctions {
   readonly api: Lambda;
+  readonly mcp: Lambda;
+  readonly worker: Lambda;
   readonly relay: Lambda;
   readonly sweep: Lambda;
   readonly approval: Lambda;
@@ -66,16 +68,6 @@ export class Skillgate extends Construct {
     };
     const setting = { props, storage, bus, monitoring, environment };
 
-    const api = new Handler(this, "Api", setting, {
-      bundle: "api",
-      description: "answers the HTTP API",
-      // The gateway waits 30 seconds.
-      timeout: Duration.seconds(29),
-    });
-    storage.grantManageSecrets(api);
-    storage.grantDelete(api, "payloads");
-    gateway.routeTo(api.function);
-
     const approval = new BusHandler(this, "Approval", setting, {
       bundle: "approval",
       description: "starts, parks, resumes and settles approvals",
@@ -85,7 +77,9 @@ export class Skillgate extends Construct {
     this.stateMachine = pause.runOn(approval, monitoring);
 
     this.functions = {
-      api: api.function,
+      api: addApi(this, setting, gateway).function,
+      mcp: addMcp(this, setting, gateway).function,
+      worker: addWorker(this, setting).function,
       relay: addRelay(this, setting).function,
       sweep: addSweep(this, setting).function,
       approval: approval.function,

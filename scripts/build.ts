@@ -6,7 +6,7 @@ import { buildLambdaBundles } from "./lambda-bundles.js";
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: ["cli/main.ts", "sdk/index.ts", "infra/index.ts"],
+  entryPoints: ["cli/main.ts", "sdk/index.ts", "sdk/functions/bridge.ts", "infra/index.ts"],
   outdir: "dist",
   outbase: ".",
   chunkNames: "chunks/[name]-[hash]",

@@ -5,22 +5,30 @@ import { build, type Metafile } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-/** `functions/api/lambda.ts` is the bundle `api`, and `functions/relay/sweep-lambda.ts` is `sweep`. */
-function entryPoints(): { in: string; out: string }[] {
-  return readdirSync(join(ROOT, "functions"), { recursive: true, encoding: "utf8" }).flatMap((path) => {
-    const entry = /^(?:(.+)-)?lambda\.ts$/.exec(basename(path));
-    return entry ? [{ in: join("functions", path), out: `${entry[1] ?? dirname(path)}/index` }] : [];
-  });
+/**
+ * Writes `<folder>/<name>/index.mjs` for each function, and answers what went into each.
+ * `functions/api/lambda.ts` is the bundle `api`, and `functions/relay/sweep-lambda.ts` is `sweep`.
+ */
+export async function buildLambdaBundles(folder: string): Promise<Record<string, Metafile>> {
+  const builds = readdirSync(join(ROOT, "functions"), { recursive: true, encoding: "utf8" })
+    .filter((path) => /^(.+-)?lambda\.ts$/.test(basename(path)))
+    .map(async (path): Promise<[string, Metafile]> => {
+      const name = basename(path).replace(/-?lambda\.ts$/, "") || dirname(path);
+      return [name, await bundle(join("functions", path), join(folder, name))];
+    });
+  return Object.fromEntries(await Promise.all(builds));
 }
 
-/** Writes `<folder>/<name>/index.mjs` for each function, with the AWS SDK inside: the runtime's copy changes unannounced. */
-export async function buildLambdaBundles(folder: string): Promise<Metafile> {
+/** The AWS SDK goes inside, because the runtime's own copy changes unannounced. */
+async function bundle(entry: string, outdir: string): Promise<Metafile> {
   const { metafile } = await build({
     absWorkingDir: ROOT,
-    entryPoints: entryPoints(),
-    outdir: folder,
+    entryPoints: { index: entry },
+    outdir,
     outExtension: { ".js": ".mjs" },
     bundle: true,
+    // A cold start parses only what it needs. In one file, an `import()` also makes esbuild start zod too late.
+    splitting: true,
     minify: true,
     platform: "node",
     format: "esm",

@@ -2,30 +2,31 @@ import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import {
   DomainName,
   HttpApi,
+  HttpMethod,
   HttpRoute,
   HttpRouteKey,
   HttpStage,
   LogGroupLogDestination,
 } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
-import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { ARecord, RecordTarget } from "aws-cdk-lib/aws-route53";
 import { ApiGatewayv2DomainProperties } from "aws-cdk-lib/aws-route53-targets";
 import { Construct } from "constructs";
 import type { Domain, SkillgateProps, Throttle } from "../props.js";
 import { acknowledge } from "./acknowledge.js";
+import type { Handler } from "./handler.js";
 import { EACH_MINUTE, type Monitoring } from "./monitoring.js";
 
 const THROTTLE: Throttle = { rateLimit: 500, burstLimit: 1000 };
 
-/** No header or query: they carry keys and what end users said. `requestId` is the reply's `x-request-id`. */
+/** No path, query or header: they carry share links and keys. `requestId` is the reply's `x-request-id`. */
 const ACCESS_LOG = {
   requestId: "$context.requestId",
   lambdaRequestId: "$context.integration.requestId",
   time: "$context.requestTime",
   sourceIp: "$context.identity.sourceIp",
   method: "$context.httpMethod",
-  path: "$context.path",
+  route: "$context.routeKey",
   status: "$context.status",
   bytes: "$context.responseLength",
   milliseconds: "$context.responseLatency",
@@ -70,11 +71,12 @@ export class Gateway extends Construct {
     );
   }
 
-  routeTo(lambda: IFunction): void {
-    const route = new HttpRoute(this, "Route", {
+  /** Without a path, it gets every request that no other function does. */
+  route(handler: Handler, path?: string): void {
+    const route = new HttpRoute(handler, "Route", {
       httpApi: this.api,
-      routeKey: HttpRouteKey.DEFAULT,
-      integration: new HttpLambdaIntegration("Integration", lambda),
+      routeKey: path ? HttpRouteKey.with(path, HttpMethod.ANY) : HttpRouteKey.DEFAULT,
+      integration: new HttpLambdaIntegration("Integration", handler.function),
     });
     acknowledge(route, "APIG4", "The function checks each key against the log, so that a revocation holds at once.");
   }

@@ -56,6 +56,7 @@ export class Handler extends Construct {
       "IAM5",
       "Objects, secrets and executions are named at run time, under this deployment's prefixes.",
     );
+    acknowledge(this.function, "L1", "A release of Skillgate fixes its runtime, and moves it before support ends.");
     if (vpc) {
       role.addManagedPolicy(ManagedPolicy.fromAwsManagedPolicyName("service-role/AWSLambdaVPCAccessExecutionRole"));
       acknowledge(role, "IAM4", "Lambda needs this policy to attach a function to a VPC.");
