@@ -6,6 +6,8 @@ export type * from "../shared/contract/events.js";
 export { eventSchemas } from "../shared/contract/events.js";
 export type * from "../shared/contract/review.js";
 export type * from "../shared/contract/runs.js";
+export type * from "../shared/contract/secrets.js";
+export type * from "../shared/contract/shares.js";
 export type * from "../shared/contract/skills.js";
 export * from "./agent/index.js";
 export type { Bundle, BundleFile } from "./bundle.js";

@@ -16,6 +16,11 @@ export interface AnthropicMessage {
   content: string | Block[];
 }
 
+type Definition = {
+  name?: string;
+  type?: string | null;
+  input_schema?: { type: "object"; required?: string[] | null };
+};
 type Block = { type: string };
 type ToolUse = { type: "tool_use"; id: string; name: string; input: unknown };
 type ToolResult = { type: "tool_result"; tool_use_id: string; content?: unknown; is_error?: boolean };
@@ -29,18 +34,18 @@ export function anthropicTools(tools: RunTool[]): AnthropicTool[] {
 }
 
 /** Gives `messages` and `tools` for each request. Add each reply to `messages`; its results are added for you. */
-export async function* anthropicSteps<Message extends AnthropicMessage, const Own extends object = never>(
+export async function* anthropicSteps<Message extends AnthropicMessage, const Own extends Definition = never>(
   conversation: Conversation,
   messages: Message[],
   options: StepOptions<Own> = {},
 ): AsyncGenerator<{ messages: Message[]; tools: (Own | AnthropicTool)[] }> {
   const own = options.tools?.map(({ definition }) => definition) ?? [];
-  for await (const step of steps<AnthropicMessage, object>(format, conversation, messages, options)) {
+  for await (const step of steps<AnthropicMessage, Definition>(format, conversation, messages, options)) {
     yield { messages: step.messages as Message[], tools: [...own, ...anthropicTools(step.tools)] };
   }
 }
 
-const format: Format<AnthropicMessage, { name?: string }> = {
+const format: Format<AnthropicMessage, Definition> = {
   read({ role, content }: AnthropicMessage): Entry {
     const blocks = typeof content === "string" ? [{ type: "text" }] : content;
     if (role === "assistant") return { calls: blocks.filter(isToolUse) };
@@ -59,7 +64,7 @@ const format: Format<AnthropicMessage, { name?: string }> = {
   },
 
   userMessage: (content: string): AnthropicMessage => ({ role: "user", content }),
-  nameOf: ({ name }: { name?: string }): string | undefined => name,
+  nameOf: ({ name }: Definition): string | undefined => name,
   resultMessages: (answers: Answer[]): AnthropicMessage[] => [{ role: "user", content: answers.map(resultOf) }],
 };
 

@@ -30,6 +30,16 @@ export async function makeCall(scope: CallScope, request: MakeCall): Promise<Cal
   }
 }
 
+/** Only if this very call was made before: a provider that reuses ids may have given its id to another. */
+export async function repeatCall(scope: CallScope, request: MakeCall): Promise<Call | undefined> {
+  try {
+    return (await findCall(scope, request.callId)) && (await makeCall(scope, request));
+  } catch (error) {
+    if (error instanceof SkillgateError && error.code === "call_id_reused") return undefined;
+    throw error;
+  }
+}
+
 /** Until the call ends, or pauses where the caller does not wait. */
 export async function followCall(scope: CallScope, request: MakeCall, from: Call): Promise<Call> {
   const { runs, run, signal, waitForApproval = true, claimTimeoutMs = 60_000 } = scope;

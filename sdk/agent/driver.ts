@@ -1,8 +1,8 @@
-import { type Call, isOpen, type Run, type RunTool } from "../../shared/contract/runs.js";
+import { type Call, isOpen, type MakeCall, type Run, type RunTool } from "../../shared/contract/runs.js";
 import { invalidArgument } from "../error.js";
 import type { Runs } from "../resources/runs.js";
 import { callIdOf } from "./call-id.js";
-import { type CallScope, findCall, followCall, isBadInput, makeCall } from "./calls.js";
+import { type CallScope, findCall, followCall, isBadInput, makeCall, repeatCall } from "./calls.js";
 import { type Dialect, type History, type ModelCall, readHistory } from "./history.js";
 import { News } from "./news.js";
 import type { Conversation, ConversationSettings, Stop } from "./options.js";
@@ -54,7 +54,7 @@ export class Driver implements Conversation {
     if (history.last === "user") this.#news.dropNotices();
     await this.takeUp(history, signal);
     if (!this.stop && !hasAdvanced && !(isFirst && (await isUntouched(this.scope(signal))))) {
-      await this.advance(history.last === "user", signal);
+      await this.advance(history.last === "user", signal, this.#step);
     }
     if (this.stop) return undefined;
     const { tools, deliveries } = this.run;
@@ -68,23 +68,26 @@ export class Driver implements Conversation {
   }
 
   /** Starts the next turn, or sets `stop`. A call that paused before the user last spoke does not hold the model up. */
-  async advance(newMessage: boolean, signal?: AbortSignal): Promise<void> {
+  async advance(newMessage: boolean, signal?: AbortSignal, step: number = (this.#step ?? 0) + 1): Promise<void> {
     const { run, refusal } = await startTurn(this.scope(signal), newMessage);
     this.run = run;
-    const mayGoOn = refusal === "approval_pending" && (this.#step ?? 0) < STEPS_DURING_A_PAUSE;
+    const mayGoOn = refusal === "approval_pending" && step < STEPS_DURING_A_PAUSE;
     if (refusal && !mayGoOn) this.stop = { reason: refusal, calls: [] };
   }
 
   /** Passes on a call of the model's reply. `step` is given where another process may have asked for that reply. */
   async call(call: ModelCall, index: number, signal?: AbortSignal, step: number = this.#step ?? 0): Promise<Outcome> {
     const scope = this.scope(signal);
-    const idIn = (turn: number): string => callIdOf({ turn, step, index }, call.id);
+    const requestIn = (turn: number): MakeCall => ({
+      callId: callIdOf({ turn, step, index }, call.id),
+      name: call.name,
+      arguments: call.input,
+    });
     const { turn } = this.run;
-    // That process may have made the call and started the next turn, and died before it saved the result.
-    const earlier = step !== this.#step && turn > 1 ? await findCall(scope, idIn(turn - 1)) : undefined;
-    const request = { callId: earlier?.callId ?? idIn(turn), name: call.name, arguments: call.input };
     try {
-      return outcomeOf(this.stopIfPaused(await makeCall(scope, request)));
+      // That process may have made the call and started the next turn, and died before it saved the result.
+      const earlier = step === this.#step ? undefined : await repeatCall(scope, requestIn(turn - 1));
+      return outcomeOf(this.stopIfPaused(earlier ?? (await makeCall(scope, requestIn(turn)))));
     } catch (error) {
       if (isBadInput(error)) return failureOf(error);
       throw error;

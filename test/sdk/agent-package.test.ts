@@ -1,0 +1,44 @@
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { expect, it } from "vitest";
+
+const SERVER_ONLY = /^node:sqlite|node_modules\/(@aws-|aws-cdk|constructs\/|@smithy\/|@photostructure\/|@middy\/)/;
+
+it("importing the package loads no CDK, SQLite or AWS SDK, nor a provider's own SDK", async () => {
+  // Follows every import, dynamic ones and those of dependencies too.
+  const { metafile } = await build({
+    entryPoints: ["sdk/index.ts"],
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    write: false,
+    metafile: true,
+    logLevel: "silent",
+  });
+  const loaded = Object.entries(metafile.inputs).flatMap(([file, { imports }]) => [
+    file,
+    ...imports.map((i) => i.path),
+  ]);
+  expect(loaded).toContainEqual(expect.stringContaining("node_modules/ai/"));
+  expect(loaded.filter((path) => SERVER_ONLY.test(path))).toEqual([]);
+  expect(loaded.filter((path) => /node_modules\/(openai|@anthropic-ai)\//.test(path))).toEqual([]);
+});
+
+it("the client bundles for a browser", async () => {
+  const { outputFiles } = await build({
+    entryPoints: ["sdk/client.ts"],
+    bundle: true,
+    platform: "browser",
+    format: "esm",
+    write: false,
+  });
+  expect(outputFiles[0]!.text).toContain("Skillgate");
+  expect(outputFiles[0]!.text).not.toMatch(/\bBuffer\.|\brequire\(/);
+});
+
+it("the adapters' types fit the AI SDK and the official SDKs", async () => {
+  const args = ["node_modules/typescript/bin/tsc", "--noEmit", "-p", "test/sdk/agent-types"];
+  const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) => error);
+  expect(stdout).toBe("");
+});
