@@ -9,6 +9,8 @@ export interface Conforming {
 }
 
 const LONGEST_COMPATIBILITY = 500;
+/** YAML's own limit. */
+const LONGEST_KEY = 1024;
 const PLAIN_KEY = /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][\w-]*$/i;
 /** What JSON leaves as it is, but a YAML reader refuses or takes for a line's end. */
 const UNPRINTABLE = /[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g;
@@ -18,7 +20,8 @@ export function conformingDescription(description: string): string {
 }
 
 export function conform(name: string, description: string, given: JsonObject, body: string): Conforming {
-  const { name: _name, description: _description, runtype: _runtype, compatibility, metadata, ...others } = given;
+  const { name: _name, description: _description, runtype: _runtype, compatibility, metadata, ...rest } = given;
+  const others = Object.fromEntries(Object.entries(rest).filter(([key]) => oneLine(key).length < LONGEST_KEY));
   const frontmatter: Conforming["frontmatter"] = { name, description: conformingDescription(description), ...others };
   if (compatibility) frontmatter.compatibility = cut(asText(compatibility), LONGEST_COMPATIBILITY);
   if (typeof metadata === "object" && metadata !== null && !Array.isArray(metadata)) {

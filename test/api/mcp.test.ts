@@ -1,0 +1,240 @@
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { describe, expect, it, vi } from "vitest";
+import type { Api } from "../support/api.js";
+import { useDeployment } from "../support/deployment.js";
+import { json, startEndpoint } from "../support/endpoint.js";
+import {
+  addRefunds,
+  connectHost,
+  expectGateToOpen,
+  expectSkillsToBeRead,
+  REVISIONS,
+  type Revision,
+} from "../support/mcp.js";
+import { EVENTUALLY, newTeam, type Team } from "../support/team.js";
+
+const deployment = useDeployment();
+const HOUR = 3_600_000;
+const PATH = "/v1/agents/support/mcp";
+
+/** Each request goes to the next of the deployment's instances. */
+function transportFor(api: Api, query = "wait=0") {
+  return new StreamableHTTPClientTransport(new URL(`${api.url}${PATH}?${query}`), {
+    requestInit: { headers: { authorization: `Bearer ${api.key}` } },
+    fetch: (_, init) => fetch(`${api.url}${PATH}?${query}`, init),
+  });
+}
+
+const hostOf = (team: Team, revision: Revision, query?: string) =>
+  connectHost(transportFor(team.runner, query), revision);
+
+function send(api: Api, method: string, params: object = {}, headers: object = {}, path = PATH) {
+  const accept = "application/json, text/event-stream";
+  return api.send("POST", path, { jsonrpc: "2.0", id: 1, method, params }, { accept, ...headers });
+}
+
+describe.each(REVISIONS)("on MCP %s", (revision) => {
+  it("goes through load, pause, approve and the new tool", async () => {
+    const team = await newTeam(deployment.operator);
+    const { bank } = await addRefunds(team);
+    await expectGateToOpen(team, await hostOf(team, revision), bank);
+  });
+
+  it("answers with the body when the approval comes while the host waits", async () => {
+    const team = await newTeam(deployment.operator);
+    await addRefunds(team);
+    const host = await hostOf(team, revision, "wait=25");
+    const loading = host.call("skill__refunds");
+    const { id } = await vi.waitUntil(async () => (await team.admin.get("/v1/approvals")).data[0], EVENTUALLY);
+    await team.approve({ approvalId: id });
+    expect(await host.finish(await loading)).toMatchObject({ text: "Steps of refunds.\n" });
+  });
+
+  it("gives nothing before an approval or after a denial", async () => {
+    const team = await newTeam(deployment.operator);
+    const { bank } = await addRefunds(team);
+    const host = await hostOf(team, revision);
+    const paused = await host.call("skill__refunds");
+    expect(await host.call("refund")).toMatchObject({ code: "tool_not_available", isError: true });
+    await team.admin.post(`/v1/approvals/${paused.approvalId}/deny`, { reason: "Not today." });
+    expect(await host.finish(paused)).toMatchObject({ isError: true, text: expect.stringContaining("Not today.") });
+    expect(await host.call("refund")).toMatchObject({ code: "tool_not_available" });
+    expect(bank.received).toEqual([]);
+  });
+
+  it("causes a reviewed effect once, however the host asks again", async () => {
+    const team = await newTeam(deployment.operator);
+    const { bank } = await addRefunds(team, { approvalRequired: true });
+    const host = await hostOf(team, revision);
+    await team.approve(await host.call("skill__refunds"));
+    const paused = await host.call("refund", { order: 7, euros: 5 });
+    expect((await host.call("refund", { euros: 5, order: 7 })).callId).toBe(paused.callId);
+    expect((await host.call("refund", { order: 8, euros: 5 })).approvalId).not.toBe(paused.approvalId);
+    await team.approve(paused);
+    for (const _ of [1, 2]) expect((await host.finish(paused)).text).toBe('{"refunded":true}');
+    expect(bank.received).toHaveLength(1);
+  });
+
+  it("serves the skills extension, without what would pause", async () => {
+    const team = await newTeam(deployment.operator);
+    const { skill } = await addRefunds(team);
+    await team.admin.post("/v1/standing-approvals", { agentId: team.agent.id, skillId: skill.id, version: 1 });
+    await expectSkillsToBeRead(team, await hostOf(team, revision));
+  });
+
+  it("uses a run that the caller started, with its context", async () => {
+    const team = await newTeam(deployment.operator);
+    const shop = await startEndpoint();
+    const http = { method: "GET", url: shop.url, headers: { customer: "{{context:customer}}" } };
+    const tool = await team.tool("orders", { type: "http", http });
+    await team.admin.ok("PATCH", "/v1/agents/support", { toolIds: [tool.id] });
+    const run = await team.run({ context: { customer: "c-1" } });
+    const host = await hostOf(team, revision, `runId=${run.id}`);
+    expect(await host.call("orders")).toMatchObject({ runId: run.id, status: "completed" });
+    expect(shop.received[0]?.headers.customer).toBe("c-1");
+  });
+});
+
+describe("tools", () => {
+  it("are not stopped by maxTurns, or by a pause", async () => {
+    const team = await newTeam(deployment.operator, { maxTurns: 1 });
+    await addRefunds(team);
+    await team.skill("tone");
+    const host = await hostOf(team, "2025-11-25");
+    const paused = await host.call("skill__refunds");
+    for (const _ of [1, 2, 3]) expect((await host.call("skill__tone")).status).toBe("completed");
+    expect(await host.toolNames()).not.toContain("refund");
+    await team.approve(paused);
+    expect((await host.call("refund")).status).toBe("completed");
+    expect((await team.admin.get(`/v1/runs/${paused.runId}`)).turn).toBe(5);
+  });
+
+  it("leave out a client tool, and never authorize one", async () => {
+    const team = await newTeam(deployment.operator);
+    await team.tool("beep");
+    await team.skill("alarms", { toolIds: ["beep"] });
+    const host = await hostOf(team, "2025-11-25");
+    const paused = await host.call("skill__alarms");
+    await team.approve(paused);
+    expect((await host.finish(paused)).notes).toMatch(/^Not available over MCP.*beep\.$/);
+    expect(await host.toolNames()).not.toContain("beep");
+    expect(await host.call("beep")).toMatchObject({ status: "refused", text: expect.stringContaining("over MCP") });
+    const { data } = await team.admin.get(`/v1/runs/${paused.runId}/events`);
+    expect(data.map(({ type }: any) => type)).not.toContain("call_authorized");
+  });
+
+  it("pick up a flow that outlasts the wait", async () => {
+    const team = await newTeam(deployment.operator);
+    const held: (() => void)[] = [];
+    const slow = await startEndpoint((response) => held.push(() => json(response, { rows: 3 })));
+    const target = { type: "http", url: slow.url };
+    const flow = await team.admin.post("/v1/flows", { name: "export", description: "Exports.", target });
+    await team.admin.post(`/v1/flows/${flow.id}/publish`);
+    await team.admin.ok("PATCH", "/v1/agents/support", { flowIds: [flow.id] });
+    const host = await hostOf(team, "2026-07-28");
+    const running = await host.call("flow__export");
+    expect(running.text).toContain("still running");
+    (await vi.waitUntil(() => held[0], EVENTUALLY))();
+    expect((await host.finish(running)).text).toBe('{"rows":3}');
+    expect(slow.received).toHaveLength(1);
+  });
+
+  it("search and load where the agent lists skills by search", async () => {
+    const team = await newTeam(deployment.operator, { skillListing: "search" });
+    await addRefunds(team);
+    const host = await hostOf(team, "2026-07-28");
+    expect((await host.call("search_skills", { query: "refunds" })).text).toContain("Load for refunds.");
+    const paused = await host.call("load_skill", { slug: "refunds" });
+    await team.approve(paused);
+    expect((await host.finish(paused)).text).toBe("Steps of refunds.\n");
+    expect(await host.toolNames()).toContain("refund");
+  });
+
+  it("are listed when a schema has a property that is `true`, or takes the name of the built-in one", async () => {
+    const team = await newTeam(deployment.operator);
+    const fields = { type: "http", http: { method: "POST", url: (await startEndpoint()).url } };
+    const tool = await team.tool("tool__resume_call", {
+      ...fields,
+      inputSchema: { type: "object", properties: { any: true } },
+    });
+    await team.admin.ok("PATCH", "/v1/agents/support", { toolIds: [tool.id] });
+    const host = await hostOf(team, "2025-11-25");
+    expect(await host.toolNames()).toEqual(["tool__resume_call", "propose_skill", "tool__tool__resume_call"]);
+    expect((await host.call("tool__resume_call")).text).toContain("is not valid");
+    expect((await host.call("x".repeat(300))).isError).toBe(true);
+  });
+
+  it("are called once for one Idempotency-Key", async () => {
+    const team = await newTeam(deployment.operator);
+    const { bank } = await addRefunds(team);
+    await team.admin.ok("PATCH", "/v1/agents/support", { toolIds: ["refund"] });
+    for (const _ of [1, 2]) {
+      const { body } = await send(team.runner, "tools/call", { name: "refund" }, { "idempotency-key": "k" });
+      expect(String(body)).toContain("refunded");
+    }
+    expect(bank.received).toHaveLength(1);
+  });
+});
+
+describe("a connection's run", () => {
+  it("is its session's alone, and ends with it", async () => {
+    const team = await newTeam(deployment.operator);
+    await addRefunds(team);
+    const transport = transportFor(team.runner);
+    const [one, other] = [await connectHost(transport, "2025-11-25"), await hostOf(team, "2025-11-25")];
+    await team.approve(await other.call("skill__refunds"));
+    expect(await one.toolNames()).not.toContain("refund");
+    const paused = await one.call("skill__refunds");
+    await transport.terminateSession();
+    expect((await team.admin.get(`/v1/approvals/${paused.approvalId}`)).status).toBe("cancelled");
+    expect((await send(team.runner, "tools/list", {}, { "mcp-session-id": paused.runId })).status).toBe(404);
+  });
+
+  it("is its key's without a session, until it is finished or a day after its last approval", async () => {
+    const team = await newTeam(deployment.operator);
+    await addRefunds(team);
+    const host = await hostOf(team, "2026-07-28");
+    const first = await host.call("skill__refunds");
+    await team.approve(first);
+    expect(await (await hostOf(team, "2026-07-28")).toolNames()).toContain("refund");
+    const stranger = await connectHost(transportFor(await team.keyWith(["RUNS:WRITE"])), "2026-07-28");
+    expect(await stranger.toolNames()).not.toContain("refund");
+
+    await team.runner.post(`/v1/runs/${first.runId}/finish`);
+    const second = await host.call("skill__refunds");
+    deployment.advance(20 * HOUR);
+    await team.approve(second);
+    deployment.advance(20 * HOUR);
+    expect(await host.toolNames()).toContain("refund");
+    deployment.advance(5 * HOUR);
+    expect(await host.toolNames()).not.toContain("refund");
+    expect((await team.admin.get(`/v1/runs/${second.runId}`)).status).toBe("finished");
+  });
+
+  it("is never another agent's", async () => {
+    const team = await newTeam(deployment.operator);
+    const other = await team.admin.post("/v1/agents", { name: "other" });
+    const run = await team.admin.post("/v1/runs", { agentId: other.id });
+    await team.admin.post(`/v1/runs/${run.id}/calls`, { callId: "c", name: "nothing" });
+    const statuses = [
+      await send(team.runner, "tools/list", {}, {}, "/v1/agents/other/mcp"),
+      await send(team.admin, "tools/list", {}, { "mcp-session-id": run.id }),
+      await send(team.admin, "tools/list", {}, {}, `${PATH}?runId=${run.id}`),
+      await team.admin.send("DELETE", PATH, undefined, { "mcp-session-id": run.id }),
+    ].map(({ status }) => status);
+    expect(statuses).toEqual([404, 404, 404, 404]);
+    const host = await connectHost(transportFor(team.admin), "2026-07-28");
+    expect((await host.call("tool__resume_call", { runId: run.id, callId: "c" })).text).toContain("There is no run");
+  });
+});
+
+it("needs RUNS:WRITE, offers no stream, and refuses what is not MCP", async () => {
+  const team = await newTeam(deployment.operator);
+  expect((await send(team.runner.as("wrong"), "ping")).status).toBe(401);
+  expect((await send(await team.keyWith(["SKILLS:READ"]), "ping")).status).toBe(403);
+  expect((await team.runner.send("GET", PATH)).status).toBe(405);
+  const accept = "application/json, text/event-stream";
+  for (const body of ["{", "7", "{}", "[]"]) {
+    expect((await team.runner.send("POST", PATH, body, { accept })).status, body).toBe(400);
+  }
+});
