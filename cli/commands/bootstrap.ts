@@ -9,8 +9,8 @@ interface BootstrapFlags extends Format {
 }
 
 const HELP = `
-It uses your AWS credentials, which need cloudformation:DescribeStacks, and
-GetItem, PutItem and Query on the table (with --new-key, also s3:GetObject).
+It uses your AWS credentials, which need cloudformation:DescribeStacks,
+GetItem, PutItem and Query on the table, and s3:GetObject on the bucket.
 A repeat changes nothing. Only the key goes to standard output:
   export SKILLGATE_API_KEY=$(skillgate bootstrap --stack Skillgate)`;
 

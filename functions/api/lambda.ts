@@ -1,5 +1,7 @@
 import { logged } from "../../shared/platform/aws/invocation.js";
 import { awsPlatform } from "../../shared/platform/aws/platform.js";
-import { type ApiHandler, createApiHandler } from "./handler.js";
+import { type ApiHandler, createRouter } from "./router.js";
+import { ROUTES } from "./routes/index.js";
 
-export const handler: ApiHandler = logged(createApiHandler(awsPlatform()));
+/** MCP has a function of its own, which keeps its libraries out of this bundle. */
+export const handler: ApiHandler = logged(createRouter(awsPlatform(), ROUTES));

@@ -62,6 +62,7 @@ it("reads its settings as they are typed, and names one that is missing", () => 
   expect(readEnvironment({ ...cloud.variables, ...typed }).config).toEqual({
     publicUrl: "https://a.example",
     allowedHosts: ["a.internal", "b.internal"],
+    flowStateMachines: [],
   });
   expect(() => readEnvironment({ ...cloud.variables, SKILLGATE_BUS: "" })).toThrow("SKILLGATE_BUS is not set");
 });

@@ -10,6 +10,7 @@ export const ENVIRONMENT = {
   secretPrefix: "SKILLGATE_SECRET_PREFIX",
   publicUrl: "SKILLGATE_PUBLIC_URL",
   allowedHosts: "SKILLGATE_ALLOWED_HOSTS",
+  flowStateMachines: "SKILLGATE_FLOW_STATE_MACHINES",
 } as const;
 
 export const TABLE = {
@@ -52,7 +53,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
       throw new Error(`${ENVIRONMENT[resource]} is not set. The Skillgate construct sets it on each function.`);
     return value;
   };
-  const hosts = variables[ENVIRONMENT.allowedHosts]?.split(",") ?? [];
+  const list = (name: string): string[] => variables[name]?.match(/[^\s,]+/g) ?? [];
   return {
     table: required("table"),
     bucket: required("bucket"),
@@ -61,7 +62,8 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
     secretPrefix: required("secretPrefix"),
     config: {
       publicUrl: variables[ENVIRONMENT.publicUrl]?.replace(/\/+$/, "") || undefined,
-      allowedHosts: hosts.map((host) => host.trim()).filter(Boolean),
+      allowedHosts: list(ENVIRONMENT.allowedHosts),
+      flowStateMachines: list(ENVIRONMENT.flowStateMachines),
     },
   };
 }
