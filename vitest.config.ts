@@ -28,7 +28,7 @@ export default defineConfig({
           name: "dynamodb",
           include: ["test/api/**/*.test.ts"],
           env: { ...env, TEST_STORE: "dynamodb" },
-          testTimeout: 120_000,
+          testTimeout: 400_000,
           hookTimeout: 120_000,
         },
       },

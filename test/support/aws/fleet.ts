@@ -6,9 +6,12 @@ import { createSweepHandler } from "../../../functions/relay/sweep.js";
 import { Chore } from "../../../local/chore.js";
 import { invoke } from "../../../local/gateway.js";
 import { listen } from "../../../local/server.js";
+import { startWorkers } from "../../../local/workers.js";
 import { Scope } from "../../../shared/contract/access.js";
 import { DEFAULT_WORKSPACE, foundWorkspace } from "../../../shared/operations/workspaces.js";
+import { LocalBus } from "../../../shared/platform/embedded/bus.js";
 import type { Platform } from "../../../shared/platform/ports.js";
+import { entryOf } from "../../../shared/store/ledger.js";
 import { BY_SYSTEM } from "../../../shared/store/workspace.js";
 import { Api } from "../api.js";
 import { Cloud } from "./cloud.js";
@@ -23,9 +26,11 @@ const SWEEP_MS = 5000;
  */
 export async function startFleet(now: () => number = Date.now) {
   const cloud = await Cloud.start();
-  const instance = (): Platform => ({ ...cloud.platform(), now });
+  const stopping = new AbortController();
+  const instance = (): Platform => ({ ...cloud.platform(), now, stopping: stopping.signal });
+  const { chores: deliveries, stopWorkers } = rules(cloud, instance);
   const sweep = new Chore("The sweep", createSweepHandler(instance(), SWEEP_MS), SWEEP_MS);
-  const chores = [...relays(cloud, instance), ...rules(cloud, instance), executions(cloud, instance()), sweep];
+  const chores = [...relays(cloud, instance), ...deliveries, executions(cloud, instance()), sweep];
   for (const chore of chores) chore.request();
 
   const platform = instance();
@@ -43,8 +48,10 @@ export async function startFleet(now: () => number = Date.now) {
     platform,
     admin: new Api(urls, token?.secret as string),
     async close() {
+      stopping.abort();
       await Promise.all(servers.map((server) => server.close()));
       await Promise.all(chores.map((chore) => chore.stop()));
+      await stopWorkers();
       await cloud.close();
     },
   };
@@ -86,17 +93,17 @@ function relays(cloud: Cloud, instance: () => Platform): Chore[] {
   return chores;
 }
 
-function rules(cloud: Cloud, instance: () => Platform): Chore[] {
+/** Two approval handlers and two workers, each of which gets every event that it subscribes to. */
+function rules(cloud: Cloud, instance: () => Platform) {
+  const stops: (() => Promise<void>)[] = [];
   const { chores, deliver } = twice<string>(() => {
-    const approval = createApprovalHandler(instance());
-    return async (events) => {
-      for (const text of events) await approval({ detail: JSON.parse(text) });
-    };
+    const [bus, approval] = [new LocalBus(), createApprovalHandler(instance())];
+    bus.subscribe(APPROVAL_TRIGGERS, (detail) => approval({ detail }));
+    stops.push(startWorkers({ ...instance(), bus }));
+    return (texts) => bus.publish(texts.map(entryOf));
   });
-  cloud.bus.onEntry = ({ DetailType, Detail }) => {
-    if ((APPROVAL_TRIGGERS as string[]).includes(DetailType)) deliver(Detail);
-  };
-  return chores;
+  cloud.bus.onEntry = ({ Detail }) => deliver(Detail);
+  return { chores, stopWorkers: () => Promise.all(stops.map((stop) => stop())) };
 }
 
 /** Park, then Settle on a signal or at the deadline. The state machine's own definition runs in the system tests. */
