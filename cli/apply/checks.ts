@@ -39,6 +39,8 @@ export function shapeFaults(schema: z.ZodType, value: unknown): KeyFault[] {
 function sentenceOf(issue: z.core.$ZodIssue): string {
   const field = pathText(issue.path) || "The entry";
   if (issue.input === undefined) return `${field} is missing.`;
+  if (issue.code === "invalid_union")
+    return `${field}: ${issue.message.replace(/^Invalid discriminator value\. E/, "e")}.`;
   if (issue.code !== "invalid_type") return `${field}: ${issue.message}.`;
   if (issue.expected === "string") return `${field} must be text. Put it in quotes.`;
   if (issue.expected === "array") return `${field} must be a list, such as [one, two].`;

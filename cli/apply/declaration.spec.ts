@@ -81,6 +81,8 @@ it.each([
   ],
   ["tools:\n  a:\n    description: d\n    mcp:\n      url: https://u:pw@a.example/\n      tool: t", "5: "],
   ["bindings:\n  - { agent: a, skill: b, version: 1, pinned: true }", "2: pinned: give version or pinned"],
+  ["agents:\n  - name:\u00a0a\n    maxTurns: 2", "2: This is not valid YAML or JSON. It has a no-break space"],
+  ["tools:\n  a:\n    description: d\n    type: HTTP", "4: type: expected 'client' | 'http' | 'mcp'"],
   ["bindings:\n  - a", "2: An entry must be"],
 ])("refuses %j with its line", (text, start) => {
   expect(faults(text).map((fault) => fault.slice(0, start.length))).toEqual([start]);

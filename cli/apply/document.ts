@@ -24,8 +24,9 @@ export function parseLocated(file: string, saved: string): Located {
     const [offset] = fault.pos;
     const gap = fault.code === "DUPLICATE_KEY" ? /^(?:\s|#.*)*/.exec(text.slice(offset))?.[0] : undefined;
     const line = lineAt(offset + (gap?.length ?? 0));
-    const cause = CAUSES[fault.code] ?? fault.message;
-    const source = text.split("\n")[line - 1]?.trim();
+    const source = text.split("\n")[line - 1]?.replace(/^[ \t]+/, "");
+    const pasted = /^\u00a0|[:-]\u00a0/.test(source ?? "");
+    const cause = pasted ? "It has a no-break space where a space belongs" : (CAUSES[fault.code] ?? fault.message);
     const shown = source ? ` The line reads ${quote(source)}.` : "";
     throw new Refusal([{ file, line, message: `This is not valid YAML or JSON. ${cause}.${shown}` }]);
   }
