@@ -1,6 +1,5 @@
 import { Token } from "aws-cdk-lib";
 import { ENVIRONMENT } from "../shared/platform/aws/environment.js";
-import { FLOW_STATE_MACHINES } from "./parts/callers.js";
 import type { SkillgateProps } from "./props.js";
 
 /** Refuses at synthesis what would deploy and then misbehave. */
@@ -23,7 +22,7 @@ function faultOf(props: SkillgateProps): string | undefined {
     return "the table must be imported with its tableStreamArn, which wakes the relay.";
   if (!vpc && (vpcSubnets || securityGroups)) return "vpcSubnets and securityGroups need a vpc.";
   const reserved = Object.keys(workerEnvironment ?? {}).find((name) =>
-    [...Object.values(ENVIRONMENT), FLOW_STATE_MACHINES].includes(name),
+    Object.values<string>(ENVIRONMENT).includes(name),
   );
   return reserved && `the construct sets ${reserved}, so workerEnvironment cannot.`;
 }

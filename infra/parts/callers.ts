@@ -1,14 +1,13 @@
 import { Duration } from "aws-cdk-lib";
 import type { Construct } from "constructs";
 import { WORKER_TRIGGERS } from "../../functions/worker/triggers.js";
+import { ENVIRONMENT } from "../../shared/platform/aws/environment.js";
 import { BusHandler } from "./bus-handler.js";
 import type { Gateway } from "./gateway.js";
 import { Handler } from "./handler.js";
 import type { Setting } from "./setting.js";
 
 // The functions that make calls for agents, and so the only ones that read secrets.
-
-export const FLOW_STATE_MACHINES = "SKILLGATE_FLOW_STATE_MACHINES";
 
 /** The gateway waits 30 seconds. */
 const REQUEST_TIMEOUT = Duration.seconds(29);
@@ -57,5 +56,5 @@ export function addWorker(scope: Construct, setting: Setting): Handler {
 }
 
 function flowEnvironment({ props: { flowStateMachines = [] } }: Setting): Record<string, string> {
-  return { [FLOW_STATE_MACHINES]: flowStateMachines.map(({ stateMachineArn }) => stateMachineArn).join(",") };
+  return { [ENVIRONMENT.flowStateMachines]: flowStateMachines.map(({ stateMachineArn }) => stateMachineArn).join(",") };
 }

@@ -1,0 +1,213 @@
+import { readdirSync, readFileSync } from "node:fs";
+import validateAsl from "asl-validator";
+import { Template } from "aws-cdk-lib/assertions";
+import { beforeAll, describe, expect, it } from "vitest";
+import { APPROVAL_TRIGGERS } from "../../functions/approval/reactions.js";
+import { WORKER_TRIGGERS } from "../../functions/worker/triggers.js";
+import { SkillgateStack } from "../../infra/stack.js";
+import { Settings } from "../../shared/contract/access.js";
+import { LIMITS } from "../../shared/limits.js";
+import { readEnvironment } from "../../shared/platform/aws/environment.js";
+import { resourcesOf, spelled, useSynthesis, withoutHash } from "./synthesis.js";
+
+const synthesis = useSynthesis();
+let template: any;
+beforeAll(() => {
+  template = Template.fromStack(new SkillgateStack(synthesis.app())).toJSON();
+});
+
+const all = (type: string) => resourcesOf(template, `AWS::${type}`).map(([, { Properties }]) => Properties);
+const idOf = (reference: any) => reference["Fn::GetAtt"]?.[0] ?? reference.Ref;
+
+describe("storage", () => {
+  it("keeps its logical ids, since a new one would swap the log for an empty table", () => {
+    const kept = [
+      "DynamoDB::Table",
+      "S3::Bucket",
+      "Events::EventBus",
+      "StepFunctions::StateMachine",
+      "ApiGatewayV2::Api",
+    ];
+    expect(kept.flatMap((type) => resourcesOf(template, `AWS::${type}`).map(([id]) => id))).toMatchInlineSnapshot(`
+      [
+        "SkillgateStorageTable72503F54",
+        "SkillgateStorageBucket6EE7E0B0",
+        "SkillgateBusD31D908B",
+        "SkillgatePauseStateMachine039E6515",
+        "SkillgateGatewayApiBEAC19C3",
+      ]
+    `);
+    const prefix = Object.values<any>(template.Outputs).find((each) => each.Description === "skillgate:SecretPrefix");
+    expect(prefix.Value).toMatchInlineSnapshot(`"skillgate/Skillgate-5E12466C/"`);
+  });
+
+  it("retains a protected table with point-in-time recovery", () => {
+    expect(resourcesOf(template, "AWS::DynamoDB::Table")[0]![1]).toMatchObject({
+      DeletionPolicy: "Retain",
+      UpdateReplacePolicy: "Retain",
+      Properties: {
+        DeletionProtectionEnabled: true,
+        PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+        TimeToLiveSpecification: { AttributeName: "ttl", Enabled: true },
+        GlobalSecondaryIndexes: [{ IndexName: "recent", Projection: { ProjectionType: "KEYS_ONLY" } }],
+      },
+    });
+  });
+
+  it("retains a private bucket, and lets go of a deleted object when the table's backups do", () => {
+    const [, bucket] = resourcesOf(template, "AWS::S3::Bucket")[0]!;
+    expect(bucket.DeletionPolicy).toBe("Retain");
+    expect(Object.values(bucket.Properties.PublicAccessBlockConfiguration)).toEqual([true, true, true, true]);
+    expect(all("S3::BucketPolicy")[0].PolicyDocument.Statement).toMatchObject([{ Effect: "Deny" }]);
+    const { RecoveryPeriodInDays } = all("DynamoDB::Table")[0].PointInTimeRecoverySpecification;
+    const [rule] = bucket.Properties.LifecycleConfiguration.Rules;
+    expect(rule.NoncurrentVersionExpiration.NoncurrentDays).toBe(RecoveryPeriodInDays);
+    expect(rule).not.toHaveProperty("ExpirationInDays");
+  });
+});
+
+describe("functions", () => {
+  it("are one for each bundle, on arm64 Node 24, with JSON logs and the variables that the handlers need", () => {
+    const functions = all("Lambda::Function");
+    expect(new Set(functions.map(({ Code }) => Code.S3Key)).size).toBe(readdirSync(synthesis.bundles).length);
+    for (const each of functions) {
+      expect(each).toMatchObject({
+        Runtime: "nodejs24.x",
+        Architectures: ["arm64"],
+        LoggingConfig: { LogFormat: "JSON" },
+      });
+      expect(each.Timeout).toBeGreaterThan(LIMITS.waitSeconds);
+      const variables = Object.entries(each.Environment.Variables).map(([name, value]) => [name, spelled(value)]);
+      expect(readEnvironment(Object.fromEntries(variables))).toMatchObject({
+        table: "<SkillgateStorageTable>",
+        stateMachine: expect.stringContaining(
+          `:stateMachine:${all("StepFunctions::StateMachine")[0].StateMachineName}`,
+        ),
+        config: { publicUrl: "<SkillgateGatewayApi.ApiEndpoint>", allowedHosts: [] },
+      });
+    }
+  });
+
+  it("are routed to through a throttled stage, whose log holds no path, query or header", () => {
+    const targets = all("ApiGatewayV2::Route").map(({ RouteKey, Target }) => {
+      const integration = template.Resources[Target["Fn::Join"][1][1].Ref].Properties;
+      return [RouteKey, spelled(integration.IntegrationUri), integration.PayloadFormatVersion];
+    });
+    expect(targets).toEqual([
+      ["$default", "<SkillgateApiFunction.Arn>", "2.0"],
+      ["ANY /v1/agents/{agentId}/mcp", "<SkillgateMcpFunction.Arn>", "2.0"],
+    ]);
+    const [stage] = all("ApiGatewayV2::Stage");
+    expect(stage.DefaultRouteSettings).toEqual({ ThrottlingRateLimit: 500, ThrottlingBurstLimit: 1000 });
+    expect(JSON.parse(stage.AccessLogSettings.Format).requestId).toBe("$context.requestId");
+    expect(stage.AccessLogSettings.Format).not.toMatch(/path|query|header/i);
+  });
+
+  it("are woken by new commits, by their triggers and by the clock", () => {
+    const [source] = all("Lambda::EventSourceMapping");
+    expect(source).toMatchObject({
+      StartingPosition: "TRIM_HORIZON",
+      FunctionResponseTypes: ["ReportBatchItemFailures"],
+    });
+    expect(source.FilterCriteria.Filters.map(({ Pattern }: any) => JSON.parse(Pattern))).toEqual([
+      { eventName: ["INSERT"], dynamodb: { NewImage: { committedAt: { N: [{ exists: true }] } } } },
+    ]);
+    const rules = all("Events::Rule").map((rule) => [
+      spelled(rule.Targets[0].Arn),
+      rule.EventPattern ?? rule.ScheduleExpression,
+    ]);
+    expect(Object.fromEntries(rules)).toMatchObject({
+      "<SkillgateApprovalFunction.Arn>": { source: ["skillgate"], "detail-type": APPROVAL_TRIGGERS },
+      "<SkillgateWorkerFunction.Arn>": { source: ["skillgate"], "detail-type": WORKER_TRIGGERS },
+      "<SkillgateSweepFunction.Arn>": "rate(1 minute)",
+    });
+  });
+});
+
+describe("roles", () => {
+  it("have only plain grants of named actions", () => {
+    for (const role of all("IAM::Role")) expect(Object.keys(role)).toEqual(["AssumeRolePolicyDocument"]);
+    for (const statement of all("IAM::Policy").flatMap(({ PolicyDocument }) => PolicyDocument.Statement)) {
+      expect(statement).toEqual({ Effect: "Allow", Action: expect.anything(), Resource: expect.anything() });
+      expect(String(statement.Action)).not.toContain("*");
+    }
+  });
+
+  // cdk-nag's rule on wildcards is acknowledged for a whole role, so this is what shows a new one.
+  it("allow what roles.txt lists, and nothing else", async () => {
+    const lines = all("IAM::Policy").flatMap(({ Roles, PolicyDocument }) => [
+      withoutHash(Roles[0].Ref),
+      ...PolicyDocument.Statement.flatMap(({ Action, Resource }: any) =>
+        [Resource].flat().map((resource) => `  ${[Action].flat().join(" ")} on ${spelled(resource)}`),
+      ).sort(),
+    ]);
+    await expect(`${lines.join("\n").replace(/<AWS::\w+>/g, "")}\n`).toMatchFileSnapshot("roles.txt");
+  });
+});
+
+describe("failures", () => {
+  const metricsOf = (alarm: any) => JSON.stringify(alarm.Dimensions ?? alarm.Metrics);
+
+  it("end in a queue with an alarm, on every asynchronous path", () => {
+    const targets = all("Events::Rule").flatMap(({ Targets }) => Targets);
+    const invokeConfigOf = ({ Arn }: any) =>
+      all("Lambda::EventInvokeConfig").find((each) => idOf(each.FunctionName) === idOf(Arn));
+    const queues = [
+      ...targets.map((target) => target.DeadLetterConfig.Arn),
+      ...[...targets.map(invokeConfigOf), ...all("Lambda::EventSourceMapping")].map(
+        ({ DestinationConfig }) => DestinationConfig.OnFailure.Destination,
+      ),
+    ];
+    const everyQueue = resourcesOf(template, "AWS::SQS::Queue").map(([id]) => id);
+    expect(everyQueue).toEqual(expect.arrayContaining(queues.map(idOf)));
+    for (const id of everyQueue) {
+      expect(all("CloudWatch::Alarm").filter((alarm) => metricsOf(alarm).includes(id))).toHaveLength(1);
+    }
+  });
+
+  it("include a relay that is behind", () => {
+    const alarm = all("CloudWatch::Alarm").find(({ MetricName }) => MetricName === "RelayLagSeconds");
+    expect(alarm).toMatchObject({ Namespace: "Skillgate", Threshold: 60, Dimensions: [{ Name: "table" }] });
+  });
+
+  it("are each on the dashboard, and explained in the manual", () => {
+    const manual = readFileSync(new URL("../../docs/aws/operating.md", import.meta.url), "utf8");
+    const dashboard = JSON.stringify(all("CloudWatch::Dashboard"));
+    for (const [id, { Properties }] of resourcesOf(template, "AWS::CloudWatch::Alarm")) {
+      expect(dashboard).toContain(id);
+      expect(manual).toContain(`### ${Properties.AlarmDescription.split(":")[0]}\n`);
+    }
+  });
+});
+
+describe("the state machine", () => {
+  function definition() {
+    const [, parts] = all("StepFunctions::StateMachine")[0].DefinitionString["Fn::Join"];
+    const resolved = ({ Ref }: any) => {
+      if (Ref) return Ref === "AWS::Partition" ? "aws" : "https://sqs.example/queue";
+      return "arn:aws:lambda:us-east-1:123456789012:function:approval";
+    };
+    return JSON.parse(parts.map((part: any) => (typeof part === "string" ? part : resolved(part))).join(""));
+  }
+
+  it("is valid under asl-validator, which does refuse a broken one", () => {
+    expect(validateAsl(definition()).errors).toEqual([]);
+    const broken = definition();
+    broken.States.Park.Next = "Nowhere";
+    expect(validateAsl(broken).isValid).toBe(false);
+  });
+
+  it("is Standard, outlasts the longest approval, and logs no token", () => {
+    expect(all("StepFunctions::StateMachine")).toMatchObject([
+      { StateMachineType: "STANDARD", LoggingConfiguration: { IncludeExecutionData: false } },
+    ]);
+    expect(definition().TimeoutSeconds).toBeGreaterThan(Settings.shape.approvalTimeoutSeconds.maxValue!);
+  });
+
+  it("goes to Settle on a signal, and at the deadline without a retry", () => {
+    const { Park } = definition().States;
+    expect(Park).toMatchObject({ Resource: expect.stringMatching(/\.waitForTaskToken$/), Next: "Settle" });
+    expect(Park.Retry[0]).toEqual({ ErrorEquals: ["States.Timeout"], MaxAttempts: 0 });
+    expect(Park.Catch[0]).toMatchObject({ ErrorEquals: ["States.Timeout"], Next: "Settle" });
+  });
+});

@@ -1,0 +1,121 @@
+import { createHash } from "node:crypto";
+import { SFN } from "@aws-sdk/client-sfn";
+import { describe, expect, it } from "vitest";
+import { startEndpoint } from "../../support/endpoint.js";
+import { manifest, newTeam } from "../../support/team.js";
+import { type Cloud, FLOW_MACHINE, useCloud } from "./cloud.js";
+import { ACCOUNT } from "./moto.js";
+
+const deploy = useCloud();
+
+const called = (cloud: Cloud, by: string) =>
+  cloud.actions.filter(({ caller }) => caller === by).map(({ name }) => name);
+
+describe("events, as deployed", () => {
+  it("reach a subscribed queue as the log serves them, and only commits wake the relay", async () => {
+    const cloud = await deploy();
+    const team = await newTeam(cloud.operator);
+    await team.skill("tone");
+    const run = await team.run();
+    await run.call("skill:tone");
+    await run.call("propose_skill", { markdown: manifest("notes") });
+    await cloud.deliver();
+
+    const { data } = await team.admin.get("/v1/events?type=agent_skill_loaded,agent_skill_proposed");
+    const messages = await cloud.receive("audit");
+    expect(messages.map((each) => each["detail-type"]).sort()).toEqual(["agent_skill_loaded", "agent_skill_proposed"]);
+    expect(messages.map(({ detail }) => detail).sort((a, b) => a.position - b.position)).toEqual(data);
+
+    const woken = cloud.invocations
+      .flatMap(({ event }) => event.Records ?? [])
+      .map(({ dynamodb }) => dynamodb.Keys.pk.S);
+    expect(new Set(woken)).toEqual(
+      new Set(["ws_default#catalog", `${team.workspaceId}#catalog`, `${team.workspaceId}#${run.id}`]),
+    );
+    const metric = JSON.parse(cloud.functions.relay!.output.find((line) => line.includes("RelayLagSeconds"))!);
+    expect(metric.table).toBe(cloud.outputs.TableName);
+    expect(metric._aws.CloudWatchMetrics).toMatchObject([{ Namespace: "Skillgate", Dimensions: [["table"]] }]);
+  });
+
+  it("are announced by the sweep when the stream's records are lost", async () => {
+    const cloud = await deploy();
+    const team = await newTeam(cloud.operator);
+    await team.skill("tone");
+    await (await team.run()).call("skill:tone");
+    await cloud.loseRecords();
+    await cloud.deliver();
+    expect(await cloud.receive("audit")).toEqual([]);
+
+    await cloud.functions.sweep!.invoke({});
+    expect(await cloud.receive("audit")).toMatchObject([{ "detail-type": "agent_skill_loaded" }]);
+    expect(called(cloud, "sweep")).toContain("events:PutEvents");
+  });
+});
+
+describe("roles, as deployed", () => {
+  it("allow uploads, large payloads, secrets, tools, flows and MCP, and refuse what is another's", async () => {
+    const cloud = await deploy();
+    const shop = await startEndpoint();
+    const team = await newTeam(cloud.operator);
+
+    const content = Buffer.from("7%");
+    const digest = `sha256:${createHash("sha256").update(content).digest("hex")}`;
+    const { uploads } = await team.admin.post("/v1/uploads", { files: [{ digest, size: content.length }] });
+    expect((await fetch(uploads[0].url, { method: "PUT", headers: uploads[0].headers, body: content })).ok).toBe(true);
+    await team.skill("rates", undefined, { files: [{ path: "rates.txt", digest }] });
+
+    await team.admin.ok("PUT", "/v1/secrets/TOKEN", { value: "open-sesame", allowedHosts: ["127.0.0.1"] });
+    const request = { url: shop.url, headers: { authorization: "{{secret:TOKEN}}" } };
+    await team.tool("refund", { type: "http", http: { method: "POST", ...request } });
+    const targets = { ship: { type: "http", ...request }, count: { type: "stateMachine", arn: FLOW_MACHINE } };
+    for (const [name, target] of Object.entries(targets)) {
+      await team.admin.post("/v1/flows", { name, description: `Does ${name}.`, target });
+      await team.admin.post(`/v1/flows/${name}/publish`);
+    }
+    await team.admin.ok("PATCH", "/v1/agents/support", { toolIds: ["refund"], flowIds: Object.keys(targets) });
+    await new SFN(cloud.connection).createStateMachine({
+      name: FLOW_MACHINE.split(":").at(-1),
+      roleArn: `arn:aws:iam::${ACCOUNT}:role/flow`,
+      definition: JSON.stringify({
+        StartAt: "Count",
+        States: { Count: { Type: "Pass", Result: { boxes: 3 }, End: true } },
+      }),
+    });
+
+    const run = await team.run();
+    expect((await run.call("refund", { note: "x".repeat(40_000) })).status).toBe("completed");
+    // A flow's call is answered when the worker has done, or after a wait.
+    const flows = Promise.all([run.call("flow:ship", {}, "ship"), run.call("flow:count", {}, "count")]);
+    const statuses = async () => {
+      await cloud.deliver();
+      return (await run.events("call_ended")).length;
+    };
+    await expect.poll(statuses, { timeout: 120_000 }).toBe(3);
+    await flows;
+    expect(await run.read("count")).toMatchObject({ status: "completed", output: { boxes: 3 } });
+
+    const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "refund", arguments: {} } };
+    const accept = { accept: "application/json, text/event-stream" };
+    const reply = await team.runner.send("POST", `/v1/agents/support/mcp?runId=${run.id}`, message, accept);
+    expect(reply.status).toBe(200);
+    expect(shop.received.map(({ headers }) => headers.authorization)).toEqual(Array(3).fill("open-sesame"));
+    await team.admin.ok("DELETE", "/v1/secrets/TOKEN");
+
+    expect(called(cloud, "api")).toEqual(expect.arrayContaining(["s3:PutObject", "secretsmanager:DeleteSecret"]));
+    expect(called(cloud, "mcp")).toContain("secretsmanager:GetSecretValue");
+    expect(called(cloud, "worker")).toEqual(
+      expect.arrayContaining(["secretsmanager:GetSecretValue", "states:DescribeExecution"]),
+    );
+
+    // The check that follows each test can fail.
+    const resourceOf = (action: string) => cloud.actions.find(({ name }) => name === action)!.resource;
+    const secret = resourceOf("secretsmanager:GetSecretValue");
+    expect([
+      cloud.mayDo("relay", "secretsmanager:GetSecretValue", secret),
+      cloud.mayDo("worker", "secretsmanager:PutSecretValue", secret),
+      cloud.mayDo("worker", "states:StartExecution", cloud.outputs.StateMachineArn!),
+      cloud.mayDo("api", "events:PutEvents", resourceOf("events:PutEvents")),
+      cloud.mayDo("api", "s3:DeleteObject", resourceOf("s3:PutObject")),
+    ]).not.toContain(true);
+  });
+});
