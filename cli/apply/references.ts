@@ -81,7 +81,7 @@ function unbindable(state: State, { agent, skill, version }: BindingEntry, decla
   }
   if (version === undefined || version === versionAfter(state, skill, declared)) return undefined;
   const facts = state.versions.get(versionName(skill, version));
-  if (facts && facts.everPublished !== false) return undefined;
+  if (facts?.everPublished) return undefined;
   const cause = facts ? "was never published" : "does not exist";
   return `Version ${version} of ${skill} ${cause} in this workspace. Pin one that was published, or write "pinned: true".`;
 }

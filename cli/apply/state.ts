@@ -10,7 +10,7 @@ export type NamedSection = "tools" | "flows" | "agents" | "skills";
 export interface VersionFacts {
   digest: string;
   capabilities: DeclaredCapabilities;
-  everPublished?: boolean;
+  everPublished: boolean;
 }
 
 /** A workspace as the planner sees it: by name, and with names where the API has ids. */
