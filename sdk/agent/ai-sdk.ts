@@ -13,6 +13,7 @@ import type { RunTool } from "../../shared/contract/runs.js";
 import { SkillgateError } from "../error.js";
 import { aiDialect } from "./ai-messages.js";
 import { driverOf } from "./conversation.js";
+import { awaitedApproval } from "./open-calls.js";
 import type { Conversation, Stop } from "./options.js";
 import { textOf } from "./outcome.js";
 
@@ -101,7 +102,7 @@ export function withSkills<Tools extends ToolSet = ToolSet>(
 
 /** For a loop that cannot take even its first step. */
 function stopError({ reason: code, calls }: Stop): SkillgateError {
-  const names = calls.map(({ name, approvalId }) => `${name} (${approvalId})`).join(", ") || "A call";
+  const names = calls.map((call) => `${call.name} (${awaitedApproval(call)})`).join(", ") || "A call";
   const detail =
     code === "approval_pending"
       ? `${names} still waits for a reviewer. Resume once it is decided, or add a user message.`

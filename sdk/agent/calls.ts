@@ -4,6 +4,7 @@ import { LIMITS } from "../../shared/limits.js";
 import { SkillgateError } from "../error.js";
 import type { Runs } from "../resources/runs.js";
 import { runHandler } from "./handlers.js";
+import { awaitedApproval, isHeldForDelivery } from "./open-calls.js";
 import type { ConversationSettings } from "./options.js";
 import { failureOf } from "./outcome.js";
 
@@ -21,7 +22,7 @@ export async function makeCall(scope: CallScope, request: MakeCall): Promise<Cal
   signal?.throwIfAborted();
   try {
     const call = await runs.call(run.id, request, { signal });
-    if (call.status === "pending_approval") await scope.onPause?.(call);
+    if (awaitedApproval(call)) await scope.onPause?.(call);
     return await followCall(scope, request, call);
   } catch (error) {
     // It may not have arrived, or be past withdrawing.
@@ -40,21 +41,27 @@ export async function repeatCall(scope: CallScope, request: MakeCall): Promise<C
   }
 }
 
-/** Until the call ends, or pauses where the caller does not wait. */
+/** Until the call ends, is held for a later turn, or pauses where the caller does not wait. */
 export async function followCall(scope: CallScope, request: MakeCall, from: Call): Promise<Call> {
   const { runs, run, signal, waitForApproval = true, claimTimeoutMs = 60_000 } = scope;
-  const isClient = run.tools.some(({ name, kind }) => name === from.name && kind === "client");
+  const kind = run.tools.find(({ name }) => name === from.name)?.kind;
+  // A subagent's pause does not end the wait, so look more often.
+  const longestWait = kind === "agent" ? 2 : LIMITS.waitSeconds;
+  let told = awaitedApproval(from);
   let call = from;
   let giveUpAt = Number.POSITIVE_INFINITY;
   while (true) {
     if (call.status === "approved") call = await runs.call(run.id, request, { signal });
     if (call.status === "authorized") return execute(scope, request, call);
-    if (!isOpen(call.status) || (call.status === "pending_approval" && !waitForApproval)) return call;
+    const approvalId = awaitedApproval(call);
+    if (approvalId && approvalId !== told) await scope.onPause?.(call);
+    told = approvalId;
+    if (!isOpen(call.status) || isHeldForDelivery(call) || (approvalId && !waitForApproval)) return call;
     // `authorized` went to another process, or its reply was lost. Either way the handler must not run here.
-    if (call.status === "running" && isClient) giveUpAt = Math.min(giveUpAt, Date.now() + claimTimeoutMs);
+    if (call.status === "running" && kind === "client") giveUpAt = Math.min(giveUpAt, Date.now() + claimTimeoutMs);
     const seconds = (giveUpAt - Date.now()) / 1000;
     if (seconds <= 0) return report(scope, call, { error: ABANDONED });
-    call = await runs.getCall(run.id, call.callId, { wait: Math.min(seconds, LIMITS.waitSeconds) }, { signal });
+    call = await runs.getCall(run.id, call.callId, { wait: Math.min(seconds, longestWait) }, { signal });
   }
 }
 

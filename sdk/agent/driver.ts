@@ -5,6 +5,7 @@ import { callIdOf } from "./call-id.js";
 import { type CallScope, findCall, followCall, isBadInput, makeCall, repeatCall } from "./calls.js";
 import { type Dialect, type History, type ModelCall, readHistory } from "./history.js";
 import { News } from "./news.js";
+import { awaitedApproval, isHeldForDelivery } from "./open-calls.js";
 import type { Conversation, ConversationSettings, Stop } from "./options.js";
 import { failureOf, type Outcome, outcomeOf } from "./outcome.js";
 import { isUntouched, startTurn } from "./turns.js";
@@ -106,7 +107,8 @@ export class Driver implements Conversation {
   }
 
   private stopIfPaused(call: Call): Call {
-    if (isOpen(call.status)) this.stop = { reason: "approval_pending", calls: [...(this.stop?.calls ?? []), call] };
+    if (awaitedApproval(call) && !isHeldForDelivery(call))
+      this.stop = { reason: "approval_pending", calls: [...(this.stop?.calls ?? []), call] };
     return call;
   }
 

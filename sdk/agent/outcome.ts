@@ -1,4 +1,5 @@
 import { type Call, isOpen } from "../../shared/contract/runs.js";
+import { isHeldForDelivery } from "./open-calls.js";
 
 /** What the model is told of a call. */
 export interface Outcome {
@@ -6,7 +7,7 @@ export interface Outcome {
   isError: boolean;
 }
 
-const STAND_IN = /^\S+ is waiting for a person's approval\. .* \[call ([\w-]+)\]$/;
+const STAND_IN = /^\S+ (?:is waiting for a person's approval|has started)\. .* \[call ([\w-]+)\]$/;
 
 export function outcomeOf(call: Call): Outcome {
   if (isOpen(call.status)) return { value: standInFor(call), isError: false };
@@ -30,11 +31,12 @@ export function textOf({ value }: Outcome): string {
 }
 
 /**
- * Providers refuse a call with no result, so a paused one gets this. It names the call, which is all that another
+ * Providers refuse a call with no result, so an open one gets this. It names the call, which is all that another
  * process needs to take it up. Stored histories hold it, so `STAND_IN` must go on matching this wording.
  */
-function standInFor({ name, callId }: Call): string {
-  return `${name} is waiting for a person's approval. Do not call it again: its result will appear here. [call ${callId}]`;
+function standInFor(call: Call): string {
+  const state = isHeldForDelivery(call) ? "has started" : "is waiting for a person's approval";
+  return `${call.name} ${state}. Do not call it again: its result will appear here. [call ${call.callId}]`;
 }
 
 /** The id of the paused call that this result stands in for, if it does. */

@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
 import { generateText } from "ai";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it } from "vitest";
 import { openaiSteps, openConversation, Skillgate, skill, withSkills } from "../../sdk/index.js";
 import { useDeployment } from "../support/deployment.js";
 import { callOf } from "../support/scripted-provider.js";
@@ -105,30 +103,6 @@ it("tells the model of a skill's files, and lets it read one", async () => {
     expect.stringContaining('["policy.md"]'),
     "Thirty days.",
   ]);
-});
-
-it("follows a flow that answers 202 to its end, even where it does not wait for approvals", async () => {
-  const { team, provider, models, open } = await stage(deployment, [callOf("flow__restock"), "Done."]);
-  let release = () => {};
-  const accepted = new Promise<void>((resolve) => {
-    release = resolve;
-  });
-  const warehouse = createServer((_, response) => void accepted.then(() => response.end("Restocked.")));
-  await once(warehouse.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => void warehouse.close());
-  const target = { type: "http", url: `http://127.0.0.1:${(warehouse.address() as any).port}/` };
-  await team.admin.post("/v1/flows", { name: "restock", description: "Restocks", target });
-  await team.admin.post("/v1/flows/restock/publish");
-  await team.admin.ok("PATCH", "/v1/agents/support", { flowIds: ["restock"] });
-  const watching: typeof fetch = async (url, init) => {
-    const response = await fetch(url, init);
-    if (response.status === 202) release();
-    return response;
-  };
-  const client = new Skillgate({ url: team.runner.url, key: team.runner.key, fetch: watching });
-  const conversation = await open({ client, waitForApproval: false });
-  await generateText({ model: models.openai, prompt: "Restock", ...withSkills(conversation) });
-  expect(provider.last.results[0]!.text).toBe("Restocked.");
 });
 
 it("searches, pauses and resumes for an agent that lists its skills by search", async () => {

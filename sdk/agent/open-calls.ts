@@ -1,0 +1,12 @@
+import { type Call, isOpen } from "../../shared/contract/runs.js";
+
+/** The approval that a call waits for: its own, or that of the subagent that runs it. */
+export function awaitedApproval({ status, approvalId, awaiting }: Call): string | undefined {
+  if (status === "pending_approval") return approvalId;
+  return isOpen(status) ? awaiting?.approvalId : undefined;
+}
+
+/** Such a call ends only when a later turn starts, so to wait for it is to wait for ever. */
+export function isHeldForDelivery({ status, delivery }: Call): boolean {
+  return delivery === "queue" && (status === "queued" || status === "running");
+}
