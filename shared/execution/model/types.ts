@@ -8,7 +8,12 @@ export interface ToolOutcome {
   /** A screenshot for the model, in base64. */
   image?: { mediaType: "image/png" | "image/jpeg"; data: string };
   /** Where the output came from, for citations. */
-  source?: { title: string; url?: string };
+  source?: Source;
+}
+
+export interface Source {
+  title: string;
+  url?: string;
 }
 
 export interface LoopTool {
@@ -48,6 +53,10 @@ export interface LoopState extends Tokens {
   /** Model requests answered since the user last spoke. */
   rounds: number;
   toolLog: SubToolLog[];
+  /** Where the tools' outputs came from, since the user last spoke. */
+  sources?: Source[];
+  /** The ungated call that has started and not finished. */
+  started?: string;
 }
 
 export interface Round {
@@ -73,4 +82,12 @@ export interface Loop {
   /** Awaited before each tool call starts and after each step, so that a resume repeats no finished call. */
   save?(state: LoopState): Promise<void>;
   signal: AbortSignal;
+  /** By `Date.now()`: no retry of a provider waits past it. Without it, a request is retried for five minutes. */
+  deadline?: number;
+}
+
+export interface Answer {
+  text: string;
+  /** When the loop is structured. */
+  json?: unknown;
 }

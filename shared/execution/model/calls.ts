@@ -1,0 +1,59 @@
+import type { JsonObject } from "../../contract/common.js";
+import { cut, quote } from "../../problem.js";
+import { storageFault } from "../../storable.js";
+import { CallFailure } from "../failure.js";
+import { BOUNDS, forLog } from "./bounds.js";
+import { addResult, type OpenCall, OUTCOME_UNKNOWN } from "./state.js";
+import type { Loop, LoopState, Round, Source, ToolOutcome } from "./types.js";
+
+/** Gives one call its result, and saves the state on both sides of the effect. */
+export async function answerCall(call: OpenCall, round: Round, loop: Loop, state: LoopState): Promise<void> {
+  loop.signal.throwIfAborted();
+  const began = performance.now();
+  const record = (outcome: ToolOutcome): void => {
+    delete state.started;
+    addResult(state.messages, call, outcome);
+    state.toolLog.push({
+      tool_name: cut(call.toolName.toWellFormed(), 200),
+      input: forLog(call.input),
+      output: forLog(outcome.output),
+      succeeded: !outcome.isError,
+      duration_ms: Math.round(performance.now() - began),
+    });
+    if (state.toolLog.length > BOUNDS.loggedCalls) state.toolLog.shift();
+    if (outcome.source && !outcome.isError) addSource(state, outcome.source);
+  };
+  try {
+    record(await outcomeOf(call, round, loop, state));
+  } catch (error) {
+    if (error instanceof CallFailure) record({ output: error.message, isError: true });
+    throw error;
+  }
+  await loop.save?.(state);
+}
+
+export function addSource(state: LoopState, source: Source): void {
+  const title = cut(source.title.toWellFormed(), 200);
+  const url = source.url && cut(source.url.toWellFormed(), 2048);
+  const others = (state.sources ?? []).filter((known) => (url ? known.url !== url : known.title !== title));
+  state.sources = [...others, { title, ...(url && { url }) }].slice(-BOUNDS.sources);
+}
+
+async function outcomeOf(call: OpenCall, round: Round, loop: Loop, state: LoopState): Promise<ToolOutcome> {
+  if (state.started === call.id) return OUTCOME_UNKNOWN;
+  const tool = round.tools.find(({ name }) => name === call.toolName) ?? round.otherTool?.(call.toolName);
+  if (!tool)
+    return { output: `There is no tool named ${quote(call.toolName)}. Use one that is offered.`, isError: true };
+  const fault = shapeFault(call.input);
+  if (fault) return { output: `${fault}. Nothing was done; call again.`, isError: true };
+
+  if (!tool.gated) state.started = call.id;
+  await loop.save?.(state);
+  return tool.execute(call.input as JsonObject, { id: call.id, signal: loop.signal });
+}
+
+function shapeFault(input: unknown): string | undefined {
+  if (typeof input !== "object" || input === null || Array.isArray(input)) return "The arguments are not a JSON object";
+  const fault = storageFault(input);
+  return fault && `The argument ${quote(fault.path)} ${fault.message}`;
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { APICallError } from "ai";
+import { CallFailure } from "../failure.js";
+import { excerpt } from "../replies.js";
+import type { Model } from "./providers.js";
+import type { Loop } from "./types.js";
+
+const FIRST_WAIT_MS = 250;
+const LONGEST_WAIT_MS = 20_000;
+const WITHOUT_DEADLINE_MS = 5 * 60_000;
+/** A server that is not there is more often misconfigured than busy, so that is reported soon. */
+const CONNECTION_ATTEMPTS = 3;
+
+/** Repeats a request while its provider is busy and there is time. Every other fault becomes a `CallFailure`. */
+export async function persistently<T>(
+  request: () => Promise<T>,
+  model: Model,
+  { signal, deadline = Date.now() + WITHOUT_DEADLINE_MS }: Pick<Loop, "signal" | "deadline">,
+): Promise<T> {
+  let unconnected = 0;
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await request();
+    } catch (error) {
+      signal.throwIfAborted();
+      const {
+        statusCode: status,
+        responseHeaders,
+        responseBody,
+        isRetryable,
+      } = APICallError.isInstance(error) ? error : ({} as Partial<APICallError>);
+      const said = excerpt((error as Error).message || (responseBody ?? ""), model.redactor);
+      const answered = status !== undefined && status >= 300;
+      const cause = answered
+        ? `${model.name} answered ${status}: ${said}`
+        : `The request to ${model.name} failed: ${said}`;
+      const again = answered ? status === 429 || status >= 500 : isRetryable && ++unconnected < CONNECTION_ATTEMPTS;
+      if (!again) throw new CallFailure("model_error", cause);
+
+      const backOff = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS) * (1 + Math.random() / 4);
+      const wait = Math.max(backOff, askedWait(responseHeaders));
+      if (Date.now() + wait >= deadline) {
+        throw new CallFailure("timeout", `The time allowed would run out before another try. ${cause}`);
+      }
+      await sleep(wait, undefined, { signal }).catch(() => signal.throwIfAborted());
+    }
+  }
+}
+
+/** `Retry-After` is seconds or a date. */
+function askedWait({ "retry-after": after = "" }: Record<string, string> = {}): number {
+  return (Number.isNaN(Number(after)) ? Date.parse(after) - Date.now() : Number(after) * 1000) || 0;
+}

@@ -1,0 +1,40 @@
+import type { JsonObject } from "../../contract/common.js";
+import type { ToolDefinition } from "../../contract/definitions.js";
+import type { IntegrationDefinition } from "../../contract/integrations.js";
+import type { SubToolLog, TaskFields } from "../../contract/task-skills.js";
+import { quote } from "../../problem.js";
+import { CallFailure } from "../failure.js";
+import type { Surroundings } from "../job.js";
+import type { LoopState, Tokens } from "../model/types.js";
+
+/** One execution of a task skill, with its checked input. */
+export type Task = Surroundings & {
+  definition: TaskFields;
+  input: JsonObject;
+  /** Results that stand in for static tools, by name. */
+  mocks?: JsonObject;
+  /** `timeout_s`, less what earlier workers spent. */
+  secondsLeft: number;
+  integration(id: string): Promise<IntegrationDefinition | undefined>;
+  savedTool(name: string): Promise<ToolDefinition | undefined>;
+  checkpoint?: { load(): Promise<LoopState | undefined>; save(state: LoopState): Promise<void> };
+};
+
+export type TaskResult = Tokens & { model: string | null; rounds: number; toolLog: SubToolLog[] } & (
+    | { output: unknown }
+    | { failure: CallFailure }
+  );
+
+export async function integrationOf<Protocol extends IntegrationDefinition["protocol"]>(
+  task: Task,
+  id: string,
+  protocol: Protocol,
+): Promise<Extract<IntegrationDefinition, { protocol: Protocol }>> {
+  const found = await task.integration(id);
+  if (found?.protocol === protocol) return found as Extract<IntegrationDefinition, { protocol: Protocol }>;
+  throw misconfigured(`There is no ${protocol} integration ${quote(id)}`);
+}
+
+export function misconfigured(cause: string): CallFailure {
+  return new CallFailure("skill_misconfigured", `${cause}, so the skill cannot run until an admin mends it.`);
+}

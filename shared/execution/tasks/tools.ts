@@ -1,0 +1,108 @@
+import type { JsonObject } from "../../contract/common.js";
+import type { HttpRequest } from "../../contract/definitions.js";
+import type { StaticTool, TaskFields } from "../../contract/task-skills.js";
+import { compileSchema } from "../../manifest/json-schema.js";
+import { quote } from "../../problem.js";
+import { CallFailure } from "../failure.js";
+import { callHttpTool } from "../http.js";
+import type { Job } from "../job.js";
+import { callMcpTool } from "../mcp.js";
+import type { LoopTool, Source, ToolOutcome } from "../model/types.js";
+import { integrationOf, misconfigured, type Task } from "./task.js";
+
+type SubCall = Omit<Job<unknown>, "definition">;
+
+export async function toolsOf(task: Task): Promise<LoopTool[]> {
+  const { static_tools, integration_tools } = task.definition;
+  const endpoints = await Promise.all(integration_tools.map((reference) => endpointTool(reference, task)));
+  return [...static_tools.map((tool) => staticTool(tool, task)), ...endpoints];
+}
+
+/** Two integrations may each have an endpoint `search`. The later one becomes `search_2`. */
+export function distinctlyNamed(tools: LoopTool[]): LoopTool[] {
+  const taken = new Set<string>();
+  return tools.map((tool) => {
+    let { name } = tool;
+    for (let number = 2; taken.has(name); number++) name = `${tool.name.slice(0, 60)}_${number}`;
+    taken.add(name);
+    return { ...tool, name };
+  });
+}
+
+async function endpointTool(reference: TaskFields["integration_tools"][number], task: Task): Promise<LoopTool> {
+  const { name, base_url, headers, endpoints } = await integrationOf(task, reference.integration_id, "rest");
+  const endpoint = endpoints.find((one) => one.name === reference.endpoint_name);
+  if (!endpoint) throw misconfigured(`${quote(name)} has no endpoint ${quote(reference.endpoint_name)}`);
+  const http = { method: endpoint.method, url: endpointUrl(base_url, endpoint.path), headers };
+  const title = `${name}: ${endpoint.name}`;
+  return checked({ ...endpoint, description: endpoint.description || title }, task, (call) =>
+    viaHttp(title, http, call),
+  );
+}
+
+/** One slash joins them, so a path can never lengthen the host. The base's own query is kept. */
+function endpointUrl(base: string, path: string): string {
+  const [root = "", ...baseQuery] = base.split("?");
+  const [rest = "", ...query] = path.split("?");
+  const address = rest === "" ? root : `${root.replace(/\/+$/, "")}/${rest.replace(/^\/+/, "")}`;
+  return [address, [baseQuery.join("?"), query.join("?")].filter(Boolean).join("&")].filter(Boolean).join("?");
+}
+
+function staticTool(tool: StaticTool, task: Task): LoopTool {
+  const { name } = tool;
+  return checked(tool, task, async (call) => {
+    if (task.mocks && Object.hasOwn(task.mocks, name)) return { output: task.mocks[name], source: { title: name } };
+    if (tool.http) return viaHttp(name, tool.http, call);
+    const saved = await task.savedTool(name);
+    if (!saved) return refused(`No saved tool is named ${name}`);
+    if (saved.type === "client") return refused(`${name} is a client tool, which only an agent's own process runs`);
+    if (saved.approvalRequired)
+      return refused(`${name} needs approval for each call, which a task skill cannot wait for`);
+    const fault = saved.inputSchema && compileSchema(saved.inputSchema)(call.input);
+    if (fault) return { output: fault, isError: true };
+    if (saved.type === "http") return viaHttp(name, saved.http, call);
+    return { output: await callMcpTool({ ...call, definition: saved }), source: { title: name } };
+  });
+}
+
+/** A sub-call's failure is the model's to work round: it does not end the skill. */
+function checked(
+  { name, description, input_schema }: Omit<StaticTool, "http">,
+  { platform, workspaceId, context, idempotencyKey }: Task,
+  run: (call: SubCall) => Promise<ToolOutcome>,
+): LoopTool {
+  return {
+    name,
+    description,
+    inputSchema: input_schema,
+    async execute(input, { id, signal }) {
+      const fault = compileSchema(input_schema)(input);
+      if (fault) return { output: fault, isError: true };
+      try {
+        return await run({ platform, workspaceId, context, idempotencyKey: `${idempotencyKey}:${id}`, signal, input });
+      } catch (error) {
+        if (error instanceof CallFailure) return { output: error.message, isError: true };
+        throw error;
+      }
+    },
+  };
+}
+
+async function viaHttp(title: string, http: HttpRequest, call: SubCall): Promise<ToolOutcome> {
+  return {
+    output: await callHttpTool({ ...call, definition: { http } }),
+    source: sourceOf(title, http.url, call.input),
+  };
+}
+
+/** Without credentials or query, and without the path if a secret or the context goes into it. */
+function sourceOf(title: string, template: string, input: JsonObject): Source {
+  const [address = ""] = template.replace(/\/\/[^/]*@/, "//").split(/[?#]/);
+  const filled = address.replace(/\{([^{}]+)\}/g, (_, name: string) => encodeURIComponent(String(input[name])));
+  const { origin, href } = new URL(filled);
+  return { title, url: address.includes("{{") ? origin : href };
+}
+
+function refused(cause: string): ToolOutcome {
+  return { output: `${cause}, so nothing was done. Go on without it.`, isError: true };
+}
