@@ -136,14 +136,15 @@ describe("the largest legal input", () => {
     expect(await logged()).toContain("standing_approval_created");
   });
 
-  it("as a proposal either fails at once or can be approved", async () => {
+  it("as a proposal can be approved, or else fails at once rather than wait in the queue for ever", async () => {
     const run = await team.run();
-    for (const [name, capabilities] of Object.entries({ tools: { inlineTools }, references: wideReferences })) {
-      const call = await run.call("propose_skill", { markdown: widest({ name, runtype: { capabilities } }) });
-      if (call.status === "failed") expect(call.output).toMatch(/description.*references/);
-      else
-        expect(await outcome(admin.send("POST", `/v1/skill-proposals/${call.output.proposalId}/approve`))).toBe("200");
-    }
+    const propose = (fields: object) => run.call("propose_skill", { markdown: widest(fields) });
+    expect(await propose({ runtype: { capabilities: wideReferences } })).toMatchObject({
+      status: "failed",
+      output: expect.stringMatching(/description.*references/),
+    });
+    const { output } = await propose({ description: "d".repeat(5000), runtype: { capabilities: { inlineTools } } });
+    expect(await outcome(admin.send("POST", `/v1/skill-proposals/${output.proposalId}/approve`))).toBe("200");
     expect(await logged()).toContain("proposal_approved");
   });
 
