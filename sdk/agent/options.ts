@@ -18,7 +18,8 @@ export interface ConversationSettings {
 }
 
 /** A run by its id, or an agent's run with this `externalId`, or else a new run. */
-export type ConversationOptions = ConversationSettings & ({ runId: string } | StartRun);
+export type ConversationOptions = ConversationSettings &
+  StartRun & { runId?: string } & ({ runId: string } | { agentId: string } | { serviceId: string });
 
 /** Why the loop ended before the model had answered. */
 export interface Stop {
