@@ -1,0 +1,85 @@
+import { join } from "node:path";
+import type { Browser, BrowserType } from "playwright-core";
+import { CallFailure } from "../failure.js";
+import { findProgram, type Settings } from "../screens/programs.js";
+import { takeRoom } from "../screens/room.js";
+import type { Visit } from "../screens/visit.js";
+
+const NAMES = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+];
+const START_MS = 60_000;
+
+/** Nothing can listen on port 0, so a browser with this proxy has no network of its own. */
+export const NO_NETWORK = { server: "http://127.0.0.1:0", bypass: "<-loopback>" };
+
+const MISSING =
+  "No browser is installed. An operator can install Chromium (apt-get install chromium), name one in " +
+  "SKILLGATE_CHROMIUM, or set SKILLGATE_CDP_URL to a remote one, which is the way on AWS.";
+
+function localChromium(settings: Settings): string | undefined {
+  return findProgram(settings.SKILLGATE_CHROMIUM ? [settings.SKILLGATE_CHROMIUM] : NAMES, settings);
+}
+
+/** What to install, if this host has no browser. */
+export function browserLack(settings: Settings): string | undefined {
+  return settings.SKILLGATE_CDP_URL || localChromium(settings) ? undefined : MISSING;
+}
+
+export async function startChromium(visit: Visit, settings: Settings): Promise<Browser> {
+  const lack = browserLack(settings);
+  if (lack) throw new CallFailure("program_missing", lack);
+  // It is large, and most hosts never need it.
+  const { chromium } = await import("playwright-core");
+  const endpoint = settings.SKILLGATE_CDP_URL;
+  const browser = await (endpoint ? connect(chromium, endpoint, visit) : launch(chromium, settings, visit));
+  browser.on("disconnected", () => visit.end(new CallFailure("browser_failed", "The browser stopped. Try again.")));
+  return browser;
+}
+
+function connect(chromium: BrowserType, endpoint: string, visit: Visit): Promise<Browser> {
+  const connecting = (): Promise<Browser> =>
+    chromium.connectOverCDP(endpoint, { timeout: START_MS, noDefaults: true }).catch(() => {
+      // The error quotes the URL, which may hold a token.
+      throw new CallFailure("unreachable", "The browser at SKILLGATE_CDP_URL could not be reached. Try again later.");
+    });
+  return visit.hold(connecting, (browser) => browser.close());
+}
+
+async function launch(chromium: BrowserType, settings: Settings, visit: Visit): Promise<Browser> {
+  const { folder, env } = await takeRoom(visit, settings);
+  const launching = async (): Promise<Browser> => {
+    // A profile in our own folder, which is removed even if this process is killed. Chromium ends with its pipe.
+    const context = await chromium.launchPersistentContext(join(folder, "profile"), {
+      executablePath: localChromium(settings),
+      artifactsDir: join(folder, "artifacts"),
+      env,
+      timeout: START_MS,
+      // Chromium refuses to start as root with its sandbox on.
+      chromiumSandbox: process.getuid?.() !== 0,
+      proxy: NO_NETWORK,
+      args: [
+        "--disable-quic",
+        "--host-resolver-rules=MAP * ~NOTFOUND",
+        "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+      ],
+      handleSIGHUP: false,
+      handleSIGINT: false,
+      handleSIGTERM: false,
+    });
+    return context.browser() as Browser;
+  };
+  return visit
+    .hold(launching, (browser) => browser.close())
+    .catch((error: Error) => {
+      visit.signal.throwIfAborted();
+      const cause = /sandbox/i.test(error.message.replace(/<launching>.*/g, ""))
+        ? "its sandbox is not available here. An operator can install chromium-sandbox or set SKILLGATE_CDP_URL."
+        : error.message.split("\n")[0];
+      throw new CallFailure("browser_failed", `Chromium did not start: ${cause}`);
+    });
+}
