@@ -3,7 +3,7 @@ import { cut, quote } from "../../problem.js";
 import { storageFault } from "../../storable.js";
 import { CallFailure } from "../failure.js";
 import { BOUNDS, forLog } from "./bounds.js";
-import { addResult, type OpenCall, OUTCOME_UNKNOWN } from "./state.js";
+import { addResult, type OpenCall, OUTCOME_UNKNOWN, spokenName } from "./state.js";
 import type { Loop, LoopState, Round, Source, ToolOutcome } from "./types.js";
 
 /** Gives one call its result, and saves the state on both sides of the effect. */
@@ -41,7 +41,7 @@ export function addSource(state: LoopState, source: Source): void {
 
 async function outcomeOf(call: OpenCall, round: Round, loop: Loop, state: LoopState): Promise<ToolOutcome> {
   if (state.started === call.id) return OUTCOME_UNKNOWN;
-  const tool = round.tools.find(({ name }) => name === call.toolName) ?? round.otherTool?.(call.toolName);
+  const tool = round.tools.find(({ name }) => spokenName(name) === call.toolName) ?? round.otherTool?.(call.toolName);
   if (!tool)
     return { output: `There is no tool named ${quote(call.toolName)}. Use one that is offered.`, isError: true };
   const fault = shapeFault(call.input);

@@ -2,7 +2,7 @@ import { type FinishReason, generateText, jsonSchema, type ToolSet, wrapLanguage
 import type { Model } from "./providers.js";
 import { persistently } from "./retry.js";
 import type { Settings } from "./settings.js";
-import type { Part } from "./state.js";
+import { type Part, spokenName } from "./state.js";
 import type { Loop, LoopTool, Tokens } from "./types.js";
 
 export interface Reply extends Tokens {
@@ -45,7 +45,7 @@ export async function ask(model: Model, loop: Loop, settings: Settings): Promise
     if (part.type === "reasoning") return [{ type: "reasoning", text: part.text, ...signed }];
     if (part.type !== "tool-call") return [];
     const input: unknown = part.input === "" ? {} : (part.input ?? {});
-    return [{ type: "tool-call", toolCallId: part.toolCallId, toolName: part.toolName, input, ...signed }];
+    return [{ type: "tool-call", toolCallId: part.toolCallId, toolName: spokenName(part.toolName), input, ...signed }];
   });
   return {
     parts: parts.some(({ type }) => type !== "reasoning") ? parts : [],
@@ -59,7 +59,7 @@ export async function ask(model: Model, loop: Loop, settings: Settings): Promise
 function toolSetOf(tools: LoopTool[]): ToolSet | undefined {
   if (tools.length === 0) return undefined;
   const entries = tools.map(({ name, description, inputSchema }) => [
-    name,
+    spokenName(name),
     // Providers refuse a schema that does not say that it is of an object.
     { description, inputSchema: jsonSchema({ properties: {}, ...inputSchema, type: "object" }) },
   ]);

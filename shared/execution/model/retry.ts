@@ -23,22 +23,20 @@ export async function persistently<T>(
       return await request();
     } catch (error) {
       signal.throwIfAborted();
-      const {
-        statusCode: status,
-        responseHeaders,
-        responseBody,
-        isRetryable,
-      } = APICallError.isInstance(error) ? error : ({} as Partial<APICallError>);
-      const said = excerpt((error as Error).message || (responseBody ?? ""), model.redactor);
-      const answered = status !== undefined && status >= 300;
-      const cause = answered
-        ? `${model.name} answered ${status}: ${said}`
-        : `The request to ${model.name} failed: ${said}`;
-      const again = answered ? status === 429 || status >= 500 : isRetryable && ++unconnected < CONNECTION_ATTEMPTS;
+      const fault: Partial<APICallError> = APICallError.isInstance(error) ? error : {};
+      const { statusCode: status = 0 } = fault;
+      const answered = status >= 300;
+      // Without `data`, the package could not read the body, and its message is only the status's name.
+      const words = (answered && fault.data === undefined && fault.responseBody) || (error as Error).message;
+      const what = answered ? `${model.name} answered ${status}` : `The request to ${model.name} failed`;
+      const cause = `${what}: ${excerpt(words, model.redactor)}`;
+      const again = answered
+        ? status === 429 || status >= 500
+        : fault.isRetryable && ++unconnected < CONNECTION_ATTEMPTS;
       if (!again) throw new CallFailure("model_error", cause);
 
       const backOff = Math.min(FIRST_WAIT_MS * 2 ** attempt, LONGEST_WAIT_MS) * (1 + Math.random() / 4);
-      const wait = Math.max(backOff, askedWait(responseHeaders));
+      const wait = Math.max(backOff, askedWait(fault.responseHeaders));
       if (Date.now() + wait >= deadline) {
         throw new CallFailure("timeout", `The time allowed would run out before another try. ${cause}`);
       }

@@ -15,6 +15,11 @@ export const OUTCOME_UNKNOWN: ToolOutcome = {
   isError: true,
 };
 
+/** The Anthropic package looks tools up in a plain object, and mistakes one that is named like its members. */
+export function spokenName(name: string): string {
+  return name in Object.prototype ? `${name}_` : name;
+}
+
 export function newState(text: string): LoopState {
   return withUserMessage({ messages: [] }, text);
 }
