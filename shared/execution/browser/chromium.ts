@@ -1,34 +1,15 @@
 import { join } from "node:path";
 import type { Browser, BrowserType } from "playwright-core";
 import { CallFailure } from "../failure.js";
-import { findProgram, type Settings } from "../screens/programs.js";
+import { browserLack, localChromium } from "../screens/lack.js";
+import type { Settings } from "../screens/programs.js";
 import { takeRoom } from "../screens/room.js";
 import type { Visit } from "../screens/visit.js";
 
-const NAMES = [
-  "chromium",
-  "chromium-browser",
-  "google-chrome",
-  "google-chrome-stable",
-  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-];
 const START_MS = 60_000;
 
 /** Nothing can listen on port 0, so a browser with this proxy has no network of its own. */
 export const NO_NETWORK = { server: "http://127.0.0.1:0", bypass: "<-loopback>" };
-
-const MISSING =
-  "No browser is installed. An operator can install Chromium (apt-get install chromium), name one in " +
-  "SKILLGATE_CHROMIUM, or set SKILLGATE_CDP_URL to a remote one, which is the way on AWS.";
-
-function localChromium(settings: Settings): string | undefined {
-  return findProgram(settings.SKILLGATE_CHROMIUM ? [settings.SKILLGATE_CHROMIUM] : NAMES, settings);
-}
-
-/** What to install, if this host has no browser. */
-export function browserLack(settings: Settings): string | undefined {
-  return settings.SKILLGATE_CDP_URL || localChromium(settings) ? undefined : MISSING;
-}
 
 export async function startChromium(visit: Visit, settings: Settings): Promise<Browser> {
   const lack = browserLack(settings);

@@ -1,5 +1,4 @@
 import type { DesktopIntegration } from "../../contract/integrations.js";
-import { browserLack } from "../browser/chromium.js";
 import { passageTo } from "../browser/policy.js";
 import { BrowserWindow } from "../browser/window.js";
 import { CallFailure } from "../failure.js";
@@ -7,23 +6,17 @@ import type { Surroundings } from "../job.js";
 import type { Screen } from "../model/types.js";
 import { networkFailure } from "../outbound.js";
 import { Redactor } from "../redaction.js";
-import { type Settings, settingsOf } from "../screens/programs.js";
+import { settingsOf } from "../screens/programs.js";
 import { openScreen } from "../screens/screen.js";
 import type { Visit } from "../screens/visit.js";
 import { secretFor } from "../secrets.js";
 import { addressOf } from "./address.js";
 import { DESKTOP_SECONDS, type Desktop } from "./desktop.js";
 import { pageDesktop } from "./page.js";
-import { connectRdp, rdpLack } from "./rdp.js";
+import { connectRdp } from "./rdp.js";
 import { Rfb } from "./rfb.js";
 import { desktopTools, look } from "./tools.js";
 import { VncDesktop } from "./vnc.js";
-
-/** What to install, if this host cannot run a transport. */
-export function transportLack(transport: DesktopIntegration["transport"], settings: Settings): string | undefined {
-  if (transport === "vnc") return undefined;
-  return transport === "rdp" ? rdpLack(settings) : browserLack(settings);
-}
 
 /** A desktop, with the tools by which a model works it. A browser desktop keeps to its own host and `domains`. */
 export async function openDesktop(

@@ -2,6 +2,7 @@ import type { TcpNetConnectOpts } from "node:net";
 import type { DesktopIntegration } from "../../contract/integrations.js";
 import { CallFailure } from "../failure.js";
 import { type Key, keysIn } from "../screens/keys.js";
+import { FREERDP, transportLack, XVNC } from "../screens/lack.js";
 import { findProgram, type Settings } from "../screens/programs.js";
 import { type Room, takeRoom } from "../screens/room.js";
 import type { Visit } from "../screens/visit.js";
@@ -10,19 +11,8 @@ import { type Display, startDisplay } from "./display.js";
 import { openTunnel } from "./tunnel.js";
 import { VncDesktop } from "./vnc.js";
 
-const FREERDP = ["xfreerdp", "xfreerdp3"];
-const XVNC = ["Xtigervnc", "Xvnc"];
 /** FreeRDP's exit codes for a sign-in that failed, or an account that may not sign in. */
 const REFUSALS = [9, 132, 134, 135, 144, 148, 149, 150, 152, 153, 154, 155, 156, 157, 158, 159];
-
-/** What to install, if this host cannot speak RDP. */
-export function rdpLack(settings: Settings): string | undefined {
-  if ([FREERDP, XVNC, ["xclip"]].every((names) => findProgram(names, settings))) return undefined;
-  return (
-    "RDP needs FreeRDP, TigerVNC's X server and xclip on Skillgate's host, so it cannot run on Lambda. " +
-    "An operator can install them: apt-get install freerdp2-x11 tigervnc-standalone-server xclip."
-  );
-}
 
 /** FreeRDP fills a private X display, which is then worked as a VNC desktop. */
 export async function connectRdp(
@@ -31,7 +21,7 @@ export async function connectRdp(
   settings: Settings,
   visit: Visit,
 ): Promise<Desktop> {
-  const lack = rdpLack(settings);
+  const lack = transportLack("rdp", settings);
   if (lack) throw new CallFailure("program_missing", lack);
   const room = await takeRoom(visit, settings);
 
