@@ -2,6 +2,7 @@ import { Command, Help, type Option } from "commander";
 import metadata from "../package.json" with { type: "json" };
 import { addClientOptions } from "./command.js";
 import { addAgents } from "./commands/agents.js";
+import { addApply } from "./commands/apply.js";
 import { addApprovals } from "./commands/approvals.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBootstrap } from "./commands/bootstrap.js";
@@ -30,6 +31,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addImport,
   addValidate,
   addPull,
+  addApply,
   addPush,
   addSkills,
   addAgents,

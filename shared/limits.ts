@@ -22,7 +22,8 @@ export const LIMITS = {
   toolReplyBytes: MIB,
   /** An `http` tool runs within the API request, which API Gateway ends after 30 s. */
   toolSeconds: 20,
-  httpFlowSeconds: 14 * 60,
+  /** A Lambda lives for 15 minutes. Work that can be resumed is handed on before then, and other work ends. */
+  shiftSeconds: 14 * 60,
   stateMachineSeconds: 60 * 60,
   subagentDepth: 3,
   waitSeconds: 25,

@@ -21,7 +21,7 @@ export interface NamedResource<T extends Named, Create, Update, View> {
   create(workspace: Workspace, id: string, input: Create): CatalogEvent[];
   update(workspace: Workspace, row: T, input: Update): Promise<CatalogEvent[]>;
   /** It is asked again until the row is gone. */
-  remove(row: T): CatalogEvent[];
+  remove(row: T, catalog: Catalog): CatalogEvent[];
   view(workspace: Workspace, row: T): Promise<View>;
 }
 
@@ -116,7 +116,7 @@ export function namedRoutes<T extends Named, Create, Update, View>(
       statuses: [204],
       async handle(request) {
         const { id } = rowOf(request.workspace, request.params.id);
-        do await change(request, id, resource.remove);
+        do await change(request, id, (row) => resource.remove(row, request.workspace.catalog));
         while (table(request.workspace.catalog).byId.has(id));
         return {};
       },

@@ -1,5 +1,5 @@
 import type { Key } from "../../shared/catalog/state.js";
-import { settleRun } from "../../shared/operations/advance.js";
+import { settleRun } from "../../shared/operations/settling.js";
 import { notFound } from "../../shared/problem.js";
 import type { Scene } from "../../shared/runs/state.js";
 import { isRunId } from "../../shared/store/ids.js";

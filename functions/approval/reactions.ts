@@ -1,5 +1,6 @@
 import type { EventType, LedgerEvent } from "../../shared/contract/events.js";
-import { advanceRun, settleRun } from "../../shared/operations/advance.js";
+import { advanceRun } from "../../shared/operations/advance.js";
+import { settleRun } from "../../shared/operations/settling.js";
 import type { Platform } from "../../shared/platform/ports.js";
 import { type ApprovalRow, approvalList } from "../../shared/projections/approvals.js";
 import { listPartition } from "../../shared/projections/projection.js";

@@ -1,5 +1,6 @@
 import { sha256Hex } from "../../shared/digest.js";
-import { advanceRun, settleRun } from "../../shared/operations/advance.js";
+import { advanceRun } from "../../shared/operations/advance.js";
+import { settleRun } from "../../shared/operations/settling.js";
 import type { PausedApproval, Platform } from "../../shared/platform/ports.js";
 import { runIdOf } from "../../shared/runs/pause.js";
 import type { Scene } from "../../shared/runs/state.js";

@@ -1,6 +1,6 @@
 import { type Agent, required } from "../../shared/catalog/state.js";
-import { settleRun } from "../../shared/operations/advance.js";
 import { openRun } from "../../shared/operations/runs.js";
+import { settleRun } from "../../shared/operations/settling.js";
 import { invalid, notFound, Problem } from "../../shared/problem.js";
 import type { Run, Scene } from "../../shared/runs/state.js";
 import { finishRun, startTurn } from "../../shared/runs/turns.js";

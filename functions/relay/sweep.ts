@@ -1,5 +1,7 @@
 import { log } from "../../shared/log.js";
-import { advanceRun, settleRun } from "../../shared/operations/advance.js";
+import { advanceRun } from "../../shared/operations/advance.js";
+import { settleRun } from "../../shared/operations/settling.js";
+import { wake } from "../../shared/operations/waking.js";
 import type { ItemKey, Platform } from "../../shared/platform/ports.js";
 import { DUE_LIST, type DueRow, WORKING_LIST, type WorkingRow } from "../../shared/projections/due.js";
 import { listPartition } from "../../shared/projections/projection.js";
@@ -58,7 +60,9 @@ async function sweepWorkspace(platform: Platform, workspaceId: string, streams: 
   }
   for await (const row of scan(platform.items, listPartition(workspaceId, WORKING_LIST))) {
     const { runId, callId } = JSON.parse(row.value) as WorkingRow;
-    const { run } = await settleRun(await Workspace.open(platform, workspaceId, runId), runId);
+    const workspace = await Workspace.open(platform, workspaceId, runId);
+    const { run } = await settleRun(workspace, runId);
+    if (run.calls.get(callId)?.work?.awaiting) await wake(workspace, run);
     if (!run.calls.get(callId)?.work) await platform.items.delete(row);
   }
 }

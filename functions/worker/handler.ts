@@ -1,9 +1,15 @@
 import type { LedgerEvent } from "../../shared/contract/events.js";
-import { perform } from "../../shared/operations/work.js";
+import type { Job } from "../../shared/execution/job.js";
+import { childRunId } from "../../shared/operations/runs.js";
+import { closeBehind, wake } from "../../shared/operations/waking.js";
+import { perform, type Started } from "../../shared/operations/work.js";
 import type { Platform } from "../../shared/platform/ports.js";
+import type { Call, Run } from "../../shared/runs/state.js";
 import { startWork } from "../../shared/runs/work.js";
+import { Checkpoint, CONVERSATION } from "../../shared/store/checkpoints.js";
 import { BY_SYSTEM, Workspace } from "../../shared/store/workspace.js";
-import { executorFor } from "./executors.js";
+import { type Executor, executorFor } from "./executors.js";
+import { Ownership } from "./ownership.js";
 
 export interface WorkerContext {
   getRemainingTimeInMillis(): number;
@@ -23,7 +29,7 @@ export function createWorkerHandler(platform: Platform): WorkerHandler {
     const workspace = await Workspace.open(platform, detail.workspaceId, runId);
     const { run } = await workspace.scene(runId);
     const call = run.calls.get(callId);
-    if (call?.status !== "queued") return;
+    if (call?.status !== "queued" || !call.work) return;
 
     const executor = await executorFor(workspace, call);
     let start = 0;
@@ -31,12 +37,34 @@ export function createWorkerHandler(platform: Platform): WorkerHandler {
       start = (call.work?.starts ?? 0) + 1;
       return startWork(scene, call, executor);
     });
-    if (events[0]?.type !== "call_started") return;
-
-    const left = context.getRemainingTimeInMillis() - WIND_DOWN_MS;
-    const timeUp = new AbortController();
-    const timer = setTimeout(() => timeUp.abort(), executor.resumable ? Math.min(left, executor.seconds * 1000) : left);
-    const signal = AbortSignal.any(context.signal ? [timeUp.signal, context.signal] : [timeUp.signal]);
-    await perform(workspace, { run, call, start }, executor.execute, signal).finally(() => clearTimeout(timer));
+    if (events[0]?.type === "call_started") await work(workspace, { run, call, start }, executor, context);
+    await tidyUp(workspace, run, call);
   };
+}
+
+async function work(workspace: Workspace, started: Started, executor: Executor, context: WorkerContext): Promise<void> {
+  const left = context.getRemainingTimeInMillis() - WIND_DOWN_MS;
+  const timeUp = new AbortController();
+  const timer = setTimeout(() => timeUp.abort(), executor.resumable ? Math.min(left, executor.seconds * 1000) : left);
+  const ownership = new Ownership(workspace, started);
+  const signal = AbortSignal.any([timeUp.signal, ownership.signal, ...(context.signal ? [context.signal] : [])]);
+  try {
+    await perform(workspace, started, (job: Job<never>) => executor.execute(job, started, ownership), signal);
+  } finally {
+    clearTimeout(timer);
+    ownership.release();
+  }
+}
+
+async function tidyUp(workspace: Workspace, run: Run, call: Call): Promise<void> {
+  // The decision may have come before the suspension was recorded.
+  if (call.work?.awaiting) await wake(workspace, run);
+  if (call.work) return;
+  await closeBehind(workspace, run, call);
+  const kind = call.authority?.capability.kind;
+  const discard = (runId: string, name: string): Promise<void> =>
+    new Checkpoint(workspace.platform, workspace.id, runId, name).discard();
+  if (kind === "task") await discard(run.id, `call ${call.callId}`);
+  if (kind === "agent") await discard(childRunId(run.id, call.callId), CONVERSATION);
+  if (kind === "message" && run.finishedAt !== null) await discard(run.id, CONVERSATION);
 }

@@ -1,11 +1,10 @@
 import type { UpdateAgent } from "../contract/capabilities.js";
 import { canonical, digestOf } from "../digest.js";
 import type { Stamp } from "../fold.js";
-import { Problem, quote } from "../problem.js";
 import type { AgentFields, CatalogEvent } from "./events.js";
 import { created, refuseTakenName, revise } from "./named.js";
-import type { Agent, Catalog } from "./state.js";
-import { find, insert, type Row, remove, type Table } from "./table.js";
+import { type Agent, type Catalog, referenced } from "./state.js";
+import { insert, type Row, remove, type Table } from "./table.js";
 
 /** The part of an agent that is too long for an event, and is a blob. */
 export interface AgentProfile {
@@ -63,14 +62,7 @@ function fieldsOf(agent: Agent): AgentFields {
 /** Names become ids when saved, so that a later tool of the same name is not held by accident. */
 function idsOf(table: Table<Row>, field: string, references: string[] | undefined): string[] | undefined {
   if (!references) return undefined;
-  const ids = references.map((reference, index) => {
-    const row = find(table, reference);
-    if (row) return row.id;
-    const message = `${quote(reference)} names nothing in this workspace.`;
-    throw new Problem(422, "unresolved_reference", `In ${field}, ${message} Create it first, or leave it out.`, [
-      { path: `${field}.${index}`, message },
-    ]);
-  });
+  const ids = references.map((reference, index) => referenced(table, `${field}.${index}`, reference).id);
   return [...new Set(ids)];
 }
 

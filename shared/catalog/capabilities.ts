@@ -1,6 +1,7 @@
 import type { Capability, Needs } from "./events.js";
+import { referencedFlow } from "./flows.js";
 import { reachOf } from "./reach.js";
-import type { Agent, Catalog, Flow, Tool } from "./state.js";
+import type { Agent, Catalog, Flow, Skill, Tool, Version } from "./state.js";
 import { find } from "./table.js";
 
 export interface Resolved {
@@ -18,7 +19,7 @@ export function resolveNeeds(catalog: Catalog, needs: Needs): Resolved {
     else unavailable.push(reference);
   };
   for (const reference of needs.toolIds) add(reference, ofTool(find(catalog.tools, reference)));
-  for (const reference of needs.flowIds) add(reference, ofFlow(find(catalog.flows, reference)));
+  for (const reference of needs.flowIds) add(reference, ofFlow(referencedFlow(catalog, reference)));
   for (const reference of needs.agentIds) add(reference, ofAgent(catalog, find(catalog.agents, reference)));
   for (const { name, type, digest, approvalRequired } of needs.inlineTools) {
     add(name, { id: null, name, kind: type, digest, approvalRequired });
@@ -47,6 +48,17 @@ export function blobsNamedBy(catalog: Catalog, capabilities: Capability[]): stri
     const agent = kind === "agent" && id !== null ? catalog.agents.byId.get(id) : undefined;
     return agent ? [reachOf(catalog, agent).blob] : [];
   });
+}
+
+export function taskCapability(skill: Skill, { bodyDigest, task }: Version): Capability {
+  const capability: Capability = {
+    id: skill.id,
+    name: `skill:${skill.slug}`,
+    kind: "task",
+    digest: bodyDigest,
+    approvalRequired: task?.approvalRequired ?? false,
+  };
+  return task?.delivery === "queue" ? { ...capability, delivery: "queue" } : capability;
 }
 
 function savedCapability(catalog: Catalog, id: string): Capability | undefined {

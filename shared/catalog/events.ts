@@ -3,8 +3,9 @@ import { Scope, Settings } from "../contract/access.js";
 import { ProposalPolicy, SkillListing, ToolType } from "../contract/capabilities.js";
 import { Digest, Time, TrustLevel, Warning } from "../contract/common.js";
 import { ProposalOutcome } from "../contract/review.js";
-import { CapabilityKind } from "../contract/runs.js";
+import { CallableKind } from "../contract/runs.js";
 import { SkillKind, Source } from "../contract/skills.js";
+import { ExecutionTier } from "../contract/task-skills.js";
 import type { EventOf } from "../fold.js";
 
 const id = z.string();
@@ -18,6 +19,17 @@ export const Needs = z.object({
 });
 export type Needs = z.infer<typeof Needs>;
 
+export const TaskSummary = z.object({
+  name: z.string(),
+  tier: ExecutionTier,
+  approvalRequired: z.boolean(),
+  delivery: z.enum(["interrupt", "queue"]),
+  hasTools: z.boolean().describe("Whether it has tools, a browser or a desktop."),
+  integrationIds: z.array(id),
+  savedTools: z.array(z.string()).describe("The names of the saved tools that its static tools stand for."),
+});
+export type TaskSummary = z.infer<typeof TaskSummary>;
+
 /** What deciding needs to know of a version. The rest is in the blobs that it names. */
 export const VersionSummary = z.object({
   digest: Digest.describe("The blob of its file list."),
@@ -29,15 +41,17 @@ export const VersionSummary = z.object({
   needs: Needs,
   source: Source,
   warnings: z.array(Warning),
+  task: TaskSummary.optional().describe("For a task skill, whose definition is the blob at bodyDigest."),
 });
 export type VersionSummary = z.infer<typeof VersionSummary>;
 
 export const Capability = z.object({
-  id: id.nullable().describe("The saved tool, flow or agent; null for an inline tool."),
+  id: id.nullable().describe("The saved tool, flow, agent or task skill; null for an inline tool."),
   name: z.string(),
-  kind: CapabilityKind,
+  kind: CallableKind,
   digest: Digest,
   approvalRequired: z.boolean(),
+  delivery: z.literal("queue").optional(),
 });
 export type Capability = z.infer<typeof Capability>;
 
@@ -46,6 +60,13 @@ const binding = { bindingId: id, agentId: id, skillId: id };
 const pin = z.int().nullable();
 const tool = { toolId: id, name: z.string(), type: ToolType, approvalRequired: z.boolean(), digest: Digest };
 const flow = { flowId: id, name: z.string(), digest: Digest };
+const integration = { integrationId: id, name: z.string(), protocol: z.enum(["rest", "desktop"]), digest: Digest };
+const graph = {
+  contextGraphId: id,
+  name: z.string(),
+  states: z.array(z.object({ name: z.string(), skillIds: z.array(id) })),
+};
+const service = { serviceId: id, name: z.string(), agentId: id, contextGraphId: id };
 const proposal = { proposalId: id, agentId: id, runId: id, slug: z.string() };
 
 export const AgentFields = z.object({
@@ -115,6 +136,18 @@ export const catalogEvents = {
   flow_updated: z.object(flow).describe("A flow's draft changed."),
   flow_published: z.object(flow).describe("A flow's draft became the definition that runs call."),
   flow_deleted: z.object({ flowId: id, name: z.string() }).describe("A flow was deleted."),
+
+  integration_created: z.object(integration).describe("A REST API or a desktop was saved for task skills."),
+  integration_updated: z.object(integration).describe("An integration's definition changed."),
+  integration_deleted: z.object({ integrationId: id, name: z.string() }).describe("An integration was deleted."),
+  context_graph_created: z.object(graph).describe("The states of a conversation were saved, with the skills of each."),
+  context_graph_updated: z
+    .object(graph)
+    .describe("A graph's new version. A skill that leaves a state is revoked there."),
+  context_graph_deleted: z.object({ contextGraphId: id, name: z.string() }).describe("A context graph was deleted."),
+  service_created: z.object(service).describe("An agent was paired with a context graph."),
+  service_updated: z.object(service).describe("A service, whole, after a change."),
+  service_deleted: z.object({ serviceId: id, name: z.string() }).describe("A service was deleted."),
 
   standing_approval_created: z
     .object({

@@ -5,7 +5,7 @@ import { conflict } from "../problem.js";
 import type { CatalogEvent } from "./events.js";
 import { created, refuseTakenName, revise } from "./named.js";
 import type { Catalog, Flow } from "./state.js";
-import { insert, remove } from "./table.js";
+import { insert, known, remove } from "./table.js";
 
 /** Creates the flow where `flowId` is new. Runs see nothing of it until it is published. */
 export function saveFlow(catalog: Catalog, flowId: string, definition: FlowDefinition): CatalogEvent[] {
@@ -21,11 +21,14 @@ export function saveFlow(catalog: Catalog, flowId: string, definition: FlowDefin
 
 /** A renamed draft still answers to its old name in runs. */
 function refusePublishedName(catalog: Catalog, name: string, ownId: string): void {
-  for (const flow of catalog.flows.byId.values()) {
-    if (flow.id !== ownId && flow.published?.name === name) {
-      throw conflict("name_taken", `The flow ${flow.id} is still published as ${name}. Publish its new name first.`);
-    }
-  }
+  const holder = catalog.publishedFlows.get(name) ?? ownId;
+  if (holder !== ownId)
+    throw conflict("name_taken", `The flow ${holder} is still published as ${name}. Publish its new name first.`);
+}
+
+/** A skill names a flow by its id, or by the name under which it is published. */
+export function referencedFlow({ flows, publishedFlows }: Catalog, reference: string): Flow | undefined {
+  return flows.byId.get(reference) ?? flows.byId.get(publishedFlows.get(reference) ?? "");
 }
 
 export function publishFlow({ id, name, digest, published }: Flow): CatalogEvent[] {
@@ -37,6 +40,9 @@ export function deleteFlow(flow: Flow): CatalogEvent[] {
 }
 
 export function evolveFlows(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  if (event.type === "flow_published" || event.type === "flow_deleted") {
+    catalog.publishedFlows.delete(known(catalog.flows, event.data.flowId).published?.name ?? "");
+  }
   if (event.type === "flow_created") {
     const { flowId, ...fields } = event.data;
     insert(catalog.flows, { ...created(flowId, stamp), ...fields, published: null }, fields.name);
@@ -46,6 +52,7 @@ export function evolveFlows(catalog: Catalog, event: CatalogEvent, stamp: Stamp)
   } else if (event.type === "flow_published") {
     const { flowId, ...published } = event.data;
     revise(catalog.flows, flowId, { published }, stamp);
+    catalog.publishedFlows.set(published.name, flowId);
   } else if (event.type === "flow_deleted") {
     remove(catalog.flows, event.data.flowId, event.data.name);
   }

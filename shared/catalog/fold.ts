@@ -1,11 +1,14 @@
 import type { Fold, Stamp } from "../fold.js";
 import { evolveAgents } from "./agents.js";
 import { evolveBindings } from "./bindings.js";
+import { evolveContextGraphs } from "./context-graphs.js";
 import { type CatalogEvent, catalogEvents } from "./events.js";
 import { evolveFlows } from "./flows.js";
+import { evolveIntegrations } from "./integrations.js";
 import { evolveKeys } from "./keys.js";
 import { evolveProposals } from "./proposals.js";
 import { evolveSecrets } from "./secrets.js";
+import { evolveServices } from "./services.js";
 import { evolveShares } from "./shares.js";
 import { evolveSkills } from "./skills.js";
 import { evolveStandingApprovals } from "./standing-approvals.js";
@@ -28,6 +31,9 @@ const FEATURES: Evolve[] = [
   evolveAgents,
   evolveTools,
   evolveFlows,
+  evolveIntegrations,
+  evolveContextGraphs,
+  evolveServices,
 ];
 
 export const catalogFold: Fold<Catalog, CatalogEvent> = {

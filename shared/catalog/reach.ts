@@ -1,4 +1,5 @@
 import { canonical, digestOf } from "../digest.js";
+import { referencedFlow } from "./flows.js";
 import { offersTo } from "./offers.js";
 import type { Agent, Catalog } from "./state.js";
 import { find } from "./table.js";
@@ -13,7 +14,7 @@ export interface ReachedAgent {
   tools: Reached[];
   flows: Reached[];
   agentIds: string[];
-  skills: (Reached & { tools: Reached[]; flows: Reached[]; agentIds: string[] })[];
+  skills: (Reached & { tools: Reached[]; flows: Reached[]; agentIds: string[]; integrations: Reached[] })[];
 }
 
 export interface Reached {
@@ -56,7 +57,11 @@ export function reachOf(catalog: Catalog, root: Agent): Reach {
         id: skill.id,
         name: skill.slug,
         digest: version.digest,
-        ...definitions(catalog, version.needs),
+        ...definitions(catalog, version.task ? { toolIds: version.task.savedTools, flowIds: [] } : version.needs),
+        integrations: (version.task?.integrationIds ?? []).flatMap((id) => {
+          const integration = catalog.integrations.byId.get(id);
+          return integration ? [{ id, name: integration.name, digest: integration.digest }] : [];
+        }),
         agentIds: version.needs.agentIds.flatMap((reference) => follow(find(catalog.agents, reference))),
       })),
     });
@@ -77,7 +82,7 @@ function definitions(
       return tool ? [{ id: tool.id, name: tool.name, digest: tool.digest }] : [];
     }),
     flows: lists.flowIds.flatMap((reference) => {
-      const flow = find(catalog.flows, reference);
+      const flow = referencedFlow(catalog, reference);
       return flow?.published ? [{ id: flow.id, ...flow.published }] : [];
     }),
   };

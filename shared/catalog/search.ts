@@ -1,7 +1,7 @@
 import MiniSearch from "minisearch";
 import { LIMITS } from "../limits.js";
 import { cut } from "../problem.js";
-import { offersTo } from "./offers.js";
+import { offersTo, type Place } from "./offers.js";
 import type { Catalog } from "./state.js";
 
 export interface Found {
@@ -36,7 +36,10 @@ export class SkillIndex {
   readonly #indexed = new Map<string, Found>();
   #version = 0;
 
-  constructor(private readonly agentId: string) {}
+  constructor(
+    private readonly agentId: string,
+    private readonly place?: Place,
+  ) {}
 
   get size(): number {
     return this.#indexed.size;
@@ -56,7 +59,7 @@ export class SkillIndex {
   #update(catalog: Catalog): void {
     const agent = catalog.agents.byId.get(this.agentId);
     const offered = new Map<string, string>();
-    for (const { skill, version } of agent ? offersTo(catalog, agent) : []) {
+    for (const { skill, version } of agent ? offersTo(catalog, agent, this.place) : []) {
       if (skill.kind === "instructions") offered.set(skill.slug, cut(version.description, LIMITS.descriptionForModels));
     }
     for (const found of this.#indexed.values()) {

@@ -37,6 +37,12 @@ export function createSkill(catalog: Catalog, command: NewSkill): CatalogEvent[]
 }
 
 export function addVersion(catalog: Catalog, skill: Skill, draft: Draft, publish: boolean): CatalogEvent[] {
+  if (skill.kind === "task" && !draft.summary.task) {
+    throw conflict(
+      "wrong_kind",
+      `${skill.slug} is a task skill. Change it with PUT /v1/{workspace_id}/skills/${skill.id}.`,
+    );
+  }
   if (draft.slug !== skill.slug) {
     const message = `A skill's name is fixed: this one is ${quote(skill.slug)}, not ${quote(draft.slug)}.`;
     throw new Problem(400, "invalid_manifest", `${message} Keep the name, or create another skill.`, [
@@ -90,7 +96,19 @@ function withWarnings(catalog: Catalog, summary: VersionSummary): VersionSummary
 export function versionOf(data: Version): Version {
   const { version, digest, bodyDigest, detailDigest, description, trustLevel, fileCount, needs, source, warnings } =
     data;
-  return { version, digest, bodyDigest, detailDigest, description, trustLevel, fileCount, needs, source, warnings };
+  const common = {
+    version,
+    digest,
+    bodyDigest,
+    detailDigest,
+    description,
+    trustLevel,
+    fileCount,
+    needs,
+    source,
+    warnings,
+  };
+  return data.task ? { ...common, task: data.task } : common;
 }
 
 export function evolveSkills(catalog: Catalog, event: CatalogEvent, stamp: Stamp): void {
@@ -116,6 +134,7 @@ export function evolveSkills(catalog: Catalog, event: CatalogEvent, stamp: Stamp
         updatedAt: stamp.at,
       };
       insert(catalog.skills, skill, slug);
+      if (kind === "task") catalog.taskSkills.add(skill);
       break;
     }
     case "skill_version_added": {
@@ -139,6 +158,7 @@ export function evolveSkills(catalog: Catalog, event: CatalogEvent, stamp: Stamp
       touch(event.data.skillId).enabled = false;
       break;
     case "skill_deleted":
+      catalog.taskSkills.delete(known(catalog.skills, event.data.skillId));
       remove(catalog.skills, event.data.skillId, event.data.slug);
       break;
   }

@@ -4,7 +4,8 @@ import { refuseScoped } from "./bindings.js";
 import { blobsNamedBy, identityOf, resolveNeeds } from "./capabilities.js";
 import type { Capability, CatalogData, CatalogEvent } from "./events.js";
 import { futureTime } from "./keys.js";
-import { offeredSince } from "./offers.js";
+import { offeredSince, type Place } from "./offers.js";
+import { withdrawnByGraphs } from "./services.js";
 import type { Agent, Catalog, Skill, StandingApproval, Version } from "./state.js";
 import { insert, known, remove } from "./table.js";
 
@@ -37,12 +38,13 @@ export function createStandingApproval(catalog: Catalog, command: NewStandingApp
 export type Remembered = Omit<CatalogData<"standing_approval_created">, "standingApprovalId" | "expiresAt"> & {
   approvalId: string;
   askedAt: number;
+  place?: Place;
 };
 
 /** The catalog's part of "approve and remember". It happens at most once, and not after a revocation. */
-export function rememberApproval(catalog: Catalog, { askedAt, ...remembered }: Remembered): CatalogEvent[] {
+export function rememberApproval(catalog: Catalog, { askedAt, place, ...remembered }: Remembered): CatalogEvent[] {
   if (catalog.remembered.has(remembered.approvalId)) return [];
-  if (!offeredSince(catalog, remembered.agentId, remembered.skillId, askedAt)) return [];
+  if (!offeredSince(catalog, remembered.agentId, remembered.skillId, askedAt, place)) return [];
   const standingApprovalId = derivedId("standing", remembered.approvalId);
   return [{ type: "standing_approval_created", data: { ...remembered, standingApprovalId, expiresAt: null } }];
 }
@@ -74,6 +76,11 @@ export function evolveStandingApprovals(catalog: Catalog, event: CatalogEvent, s
     remove(catalog.standingApprovals, standing.id);
     known(catalog.skills, standing.skillId).standingApprovals.delete(standing);
   };
+  for (const { agentId, skillId } of withdrawnByGraphs(catalog, event)) {
+    const skill = known(catalog.skills, skillId);
+    for (const standing of skill.standingApprovals)
+      if (standing.agentId === agentId && !skill.bindings.has(agentId)) end(standing);
+  }
   switch (event.type) {
     case "standing_approval_created": {
       const { standingApprovalId: id, ...fields } = event.data;

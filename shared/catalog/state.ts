@@ -2,7 +2,7 @@ import type { Scope, Settings } from "../contract/access.js";
 import type { Actor } from "../contract/common.js";
 import type { ProposalStatus } from "../contract/review.js";
 import type { SkillKind } from "../contract/skills.js";
-import { notFound } from "../problem.js";
+import { notFound, Problem, quote } from "../problem.js";
 import type { AgentFields, CatalogData, VersionSummary } from "./events.js";
 import { emptyTable, find, type Row, type Table } from "./table.js";
 
@@ -85,6 +85,19 @@ export interface Flow extends Dated {
   published: { name: string; digest: string } | null;
 }
 
+export interface Integration extends Dated, Omit<CatalogData<"integration_created">, "integrationId"> {}
+
+export interface ContextGraph extends Dated {
+  name: string;
+  /** By state, in order: each skill's id, and the catalog version since which it has been in that state. */
+  states: Map<string, Map<string, number>>;
+}
+
+export interface Service extends Dated, Omit<CatalogData<"service_created">, "serviceId"> {
+  /** The catalog version since which it has had this agent and this graph. */
+  since: number;
+}
+
 export interface StandingApproval extends Row, Omit<CatalogData<"standing_approval_created">, "standingApprovalId"> {
   createdAt: string;
   createdBy: Actor;
@@ -118,6 +131,13 @@ export interface Catalog {
   agents: Table<Agent>;
   tools: Table<Tool>;
   flows: Table<Flow>;
+  /** Flow ids by the name under which they are published. */
+  publishedFlows: Map<string, string>;
+  /** Those of `skills` whose kind is `task`. */
+  taskSkills: Set<Skill>;
+  integrations: Table<Integration>;
+  contextGraphs: Table<ContextGraph>;
+  services: Table<Service>;
   standingApprovals: Table<StandingApproval>;
   /** Approvals that became standing ones, so that none does twice. */
   remembered: Set<string>;
@@ -145,6 +165,11 @@ export function emptyCatalog(): Catalog {
     agents: emptyTable(),
     tools: emptyTable(),
     flows: emptyTable(),
+    publishedFlows: new Map(),
+    taskSkills: new Set(),
+    integrations: emptyTable(),
+    contextGraphs: emptyTable(),
+    services: emptyTable(),
     standingApprovals: emptyTable(),
     remembered: new Set(),
     proposals: emptyTable(),
@@ -156,4 +181,14 @@ export function required<T extends Row>(table: Table<T>, what: string, reference
   const row = find(table, reference);
   if (!row) throw notFound(what, reference);
   return row;
+}
+
+/** The row that a field of a request names, or 422. */
+export function referenced<T extends Row>(table: Table<T>, path: string, reference: string): T {
+  const row = find(table, reference);
+  if (row) return row;
+  const message = `${quote(reference)} names nothing in this workspace.`;
+  throw new Problem(422, "unresolved_reference", `In ${path}, ${message} Create it first, or leave it out.`, [
+    { path, message },
+  ]);
 }

@@ -1,6 +1,8 @@
 import { conflict } from "../problem.js";
 import { agentUpdated } from "./agents.js";
+import { graphsWith, withoutSkill } from "./context-graphs.js";
 import type { CatalogEvent } from "./events.js";
+import { refuseServed } from "./services.js";
 import type { Agent, Binding, Catalog, Skill } from "./state.js";
 import { known } from "./table.js";
 
@@ -19,21 +21,27 @@ export function unbind(catalog: Catalog, binding: Binding): CatalogEvent[] {
 }
 
 export function deleteSkill(catalog: Catalog, skill: Skill, force: boolean): CatalogEvent[] {
-  if (skill.bindings.size > 0 && !force) {
-    const names = first(skill.bindings, USERS_NAMED).map(
-      ({ agentId }) => `${known(catalog.agents, agentId).name} (${agentId})`,
-    );
-    const more = skill.bindings.size > names.length ? ` and ${skill.bindings.size - names.length} more` : "";
+  const graphs = graphsWith(catalog, skill.id);
+  const count = skill.bindings.size + graphs.length;
+  if (count > 0 && !force) {
+    const users = [
+      ...first(skill.bindings, USERS_NAMED).map(({ agentId }) => known(catalog.agents, agentId)),
+      ...graphs,
+    ];
+    const names = users.slice(0, USERS_NAMED).map(({ name, id }) => `${name} (${id})`);
+    const more = count > names.length ? ` and ${count - names.length} more` : "";
     throw conflict(
       "skill_in_use",
-      `${skill.slug} is bound to ${names.join(", ")}${more}. Unbind it first, or delete with force=true.`,
+      `${skill.slug} is used by ${names.join(", ")}${more}. Take it from them first, or delete with force=true.`,
     );
   }
+  if (graphs[0]) return [withoutSkill(graphs[0], skill.id)];
   const deleted: CatalogEvent = { type: "skill_deleted", data: { skillId: skill.id, slug: skill.slug } };
   return unbindThen(skill.bindings, [deleted, ...distrust(catalog, skill)]);
 }
 
-export function deleteAgent(agent: Agent): CatalogEvent[] {
+export function deleteAgent(agent: Agent, catalog: Catalog): CatalogEvent[] {
+  refuseServed(catalog, "agent", ({ agentId }) => agentId === agent.id);
   return unbindThen(agent.bindings, [{ type: "agent_deleted", data: { agentId: agent.id, name: agent.name } }]);
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Actor, Digest, JsonObject, PageQuery, Reference, Time, TimeInput } from "./common.js";
-import { ToolKind } from "./runs.js";
+import { CallableKind } from "./runs.js";
 import { VersionNumber } from "./skills.js";
 
 export const Reason = z.string().max(2000);
@@ -9,7 +9,7 @@ export const ApprovalKind = z.enum(["load", "execution"]);
 export const ApprovalStatus = z.enum(["pending", "approved", "denied", "expired", "cancelled"]);
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 
-const Capability = z.object({ name: z.string(), kind: ToolKind, digest: Digest });
+const Capability = z.object({ name: z.string(), kind: CallableKind, digest: Digest });
 const DefinedCapability = Capability.extend({ definition: JsonObject }).meta({ id: "DefinedCapability" });
 export type DefinedCapability = z.infer<typeof DefinedCapability>;
 

@@ -5,6 +5,9 @@ import { Digest, JsonObject, PageQuery, Reference, Time } from "./common.js";
 export const CapabilityKind = z.enum(["client", "http", "mcp", "flow", "agent"]);
 export type CapabilityKind = z.infer<typeof CapabilityKind>;
 
+/** What the log records a call of. With `message`, Skillgate drives the run's own agent. */
+export const CallableKind = z.enum([...CapabilityKind.options, "task", "message"]);
+
 export const ToolKind = z.enum(["skill", "task", "builtin", ...CapabilityKind.options]);
 export type ToolKind = z.infer<typeof ToolKind>;
 
@@ -31,6 +34,16 @@ export function isOpen(status: CallStatus): boolean {
   return status === "authorized" || (OpenStatus.options as string[]).includes(status);
 }
 
+export const Usage = z.object({
+  model: z.string().nullable(),
+  rounds: z.int().describe("Model requests that were answered; 0 for a cached result."),
+  inputTokens: z.int(),
+  outputTokens: z.int(),
+  cachedTokens: z.int(),
+  durationMs: z.int(),
+});
+export type Usage = z.infer<typeof Usage>;
+
 export const Call = z
   .object({
     callId: z.string(),
@@ -44,6 +57,12 @@ export const Call = z
     unavailable: z.array(z.string()).optional().describe("The skill's references that grant nothing."),
     files: z.array(z.string()).optional().describe("The paths that read_skill_file can read from this skill."),
     authorizedBy: AuthorizedBy.optional(),
+    delivery: z.literal("queue").optional().describe("Do not wait for it: its result comes in deliveries."),
+    awaiting: z
+      .object({ runId: z.string(), approvalId: z.string() })
+      .optional()
+      .describe("The approval for which the agent that this call drives has paused."),
+    usage: Usage.optional(),
     erased: z.literal(true).optional().describe("Its output was erased."),
   })
   .meta({ id: "Call" });
@@ -58,6 +77,9 @@ export type RunSummary = z.infer<typeof RunSummary>;
 
 export const Run = RunSummary.extend({
   turn: z.int(),
+  serviceId: z.string().nullable(),
+  state: z.string().nullable().describe("Its state in the service's context graph."),
+  parentRunId: z.string().nullable().describe("For a subagent's run."),
   externalId: z.string().nullable(),
   subject: z.string().nullable(),
   context: JsonObject.nullable(),
@@ -66,12 +88,23 @@ export const Run = RunSummary.extend({
 }).meta({ id: "Run" });
 export type Run = z.infer<typeof Run>;
 
-export const StartRun = z.strictObject({
-  agentId: Reference,
-  externalId: z.string().min(1).max(512).nullish(),
-  subject: z.string().min(1).max(512).nullish(),
-  context: JsonObject.nullish(),
-});
+export const StartRun = z
+  .strictObject({
+    agentId: Reference.optional(),
+    serviceId: z
+      .string()
+      .min(1)
+      .max(200)
+      .optional()
+      .describe("In place of agentId: the service's agent, in its graph's first state."),
+    externalId: z.string().min(1).max(512).nullish(),
+    subject: z.string().min(1).max(512).nullish(),
+    context: JsonObject.nullish(),
+  })
+  .refine((run) => run.agentId !== undefined || run.serviceId !== undefined, {
+    path: ["agentId"],
+    error: "is missing",
+  });
 export type StartRun = z.input<typeof StartRun>;
 
 export const RunQuery = PageQuery.extend({ agentId: Reference.optional(), status: RunStatus.optional() });
@@ -87,6 +120,18 @@ export const MakeCall = z.strictObject({
 });
 export type MakeCall = z.input<typeof MakeCall>;
 
+export const SendMessage = z.strictObject({
+  text: z.string().min(1).max(200_000),
+  messageId: MakeCall.shape.callId.optional().describe("Makes the message happen once, as a callId does a call."),
+});
+export type SendMessage = z.input<typeof SendMessage>;
+
+export const Message = Call.extend({
+  runId: z.string(),
+  text: z.string().nullable().describe("The agent's answer, once the status is completed."),
+}).meta({ id: "Message" });
+export type Message = z.infer<typeof Message>;
+
 export const CallResult = z
   .strictObject({ output: z.unknown().optional(), error: z.union([z.string(), JsonObject]).optional() })
   .refine(
@@ -95,7 +140,11 @@ export const CallResult = z
   );
 export type CallResult = z.input<typeof CallResult>;
 
-export const StartTurn = z.strictObject({ turn: z.int().min(1), newMessage: z.boolean().optional() });
+export const StartTurn = z.strictObject({
+  turn: z.int().min(1),
+  newMessage: z.boolean().optional(),
+  state: z.string().min(1).max(200).nullish(),
+});
 export type StartTurn = z.input<typeof StartTurn>;
 
 export const Wait = z.coerce

@@ -99,6 +99,7 @@ export const SkillVersion = z
     source: Source,
     warnings: z.array(Warning),
     published: z.boolean().describe("Whether it is the published version now."),
+    everPublished: z.boolean().describe("Whether a binding may pin it."),
     createdAt: Time,
     createdBy: Actor,
   })

@@ -1,24 +1,17 @@
 import { rememberApproval } from "../catalog/standing-approvals.js";
 import { toRemember } from "../runs/approvals.js";
-import { settle } from "../runs/settle.js";
 import type { Approval, Run, Scene } from "../runs/state.js";
-import { BY_SYSTEM, type Workspace } from "../store/workspace.js";
+import type { Workspace } from "../store/workspace.js";
 import { finishProposal } from "./proposals.js";
-
-/** Records what time and the catalog have decided for a run since it last moved. */
-export async function settleRun(workspace: Workspace, runId: string): Promise<Scene> {
-  for (;;) {
-    const scene = await workspace.scene(runId);
-    if (settle(scene).length === 0) return scene;
-    await workspace.changeRun(BY_SYSTEM, runId, settle);
-  }
-}
+import { settleRun } from "./settling.js";
+import { wake } from "./waking.js";
 
 /** Finishes all that a run is owed, the catalog's half of a command that crashed in between too. */
 export async function advanceRun(workspace: Workspace, runId: string): Promise<Scene> {
   const { run } = await settleRun(workspace, runId);
   for (const call of [...run.open]) await finishProposal(workspace, run, call);
   for (const approval of run.approvals.values()) await remember(workspace, run, approval);
+  await wake(workspace, run);
   return workspace.scene(runId);
 }
 

@@ -21,7 +21,7 @@ import { argumentFault } from "./definitions.js";
 import { draftProposal, finishProposal } from "./proposals.js";
 import { loadBySlug, searchSkills } from "./search.js";
 import { readSkillFile } from "./skill-files.js";
-import { perform } from "./work.js";
+import { answering, perform } from "./work.js";
 
 export interface MadeCall {
   run: Run;
@@ -45,7 +45,7 @@ export async function makeCall(
   const call = run.calls.get(input.callId) as Call;
   await finishProposal(workspace, run, call, { actor });
   const first = events[0]?.type;
-  if (first === "call_started") await perform(workspace, { run, call, start: 1 }, callHttpTool);
+  if (first === "call_started") await perform(workspace, { run, call, start: 1 }, answering(callHttpTool));
   return {
     run,
     call,
@@ -101,7 +101,7 @@ function refuseArguments(scene: Scene, call: Opening, fault: string): RunEvent[]
   return refuseCall(scene, call, "invalid_arguments", `The arguments of ${call.name} are not valid. ${fault}`);
 }
 
-async function refuseAnotherCall(
+export async function refuseAnotherCall(
   workspace: Workspace,
   { run }: Scene,
   call: Call,

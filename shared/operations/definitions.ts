@@ -4,7 +4,8 @@ import type { Capability } from "../catalog/events.js";
 import { type Reached, type ReachedAgent, reachOf, type SubagentDefinition } from "../catalog/reach.js";
 import type { JsonObject } from "../contract/common.js";
 import type { DefinedCapability } from "../contract/review.js";
-import type { RunTool } from "../contract/runs.js";
+import type { RunTool, ToolKind } from "../contract/runs.js";
+import type { TaskFields } from "../contract/task-skills.js";
 import { LIMITS } from "../limits.js";
 import { compileSchema, type SchemaCheck } from "../manifest/json-schema.js";
 import { cut } from "../problem.js";
@@ -33,8 +34,16 @@ async function described(workspace: Workspace, target: Target): Promise<Describe
     const description = profile?.description ?? `Hand a task to ${name}, and get its answer.`;
     return { kind, description, inputSchema: SUBAGENT_ARGUMENTS };
   }
+  if (kind === "task") {
+    const { description, input_schema } = await workspace.json<TaskFields>(digest);
+    return {
+      kind,
+      description: cut(description, LIMITS.descriptionForModels),
+      inputSchema: { type: "object", ...input_schema },
+    };
+  }
   const { description, inputSchema } = await workspace.json<{ description: string; inputSchema?: JsonObject }>(digest);
-  return { kind, description, inputSchema: { type: "object", ...(inputSchema ?? NO_ARGUMENTS) } };
+  return { kind: kind as ToolKind, description, inputSchema: { type: "object", ...(inputSchema ?? NO_ARGUMENTS) } };
 }
 
 const checks = new LRUCache<string, SchemaCheck>({ max: 500 });

@@ -1,4 +1,6 @@
 import { submitProposal } from "../catalog/proposals.js";
+import { createSkill } from "../catalog/skills.js";
+import { emptyCatalog } from "../catalog/state.js";
 import { byName, known } from "../catalog/table.js";
 import { derivedId } from "../digest.js";
 import { readManifest } from "../manifest/manifest.js";
@@ -10,7 +12,7 @@ import type { RunEvent } from "../runs/events.js";
 import type { Opening } from "../runs/loads.js";
 import { about, type Call, type Run, type Scene } from "../runs/state.js";
 import { type Author, SYSTEM, type Workspace } from "../store/workspace.js";
-import { filesOf, prepareDraft, storeDraft } from "./versions.js";
+import { filesOf, prepareDraft, refuseOverfull, storeDraft } from "./versions.js";
 
 // A proposal takes three commits: the run records the draft, the catalog decides its outcome, and the run records
 // that. So `agent_skill_proposed` never announces an outcome that the catalog then refuses.
@@ -31,6 +33,8 @@ export async function draftProposal(
     const files = skill?.kind === "instructions" && skill.published ? await filesOf(workspace, skill.published) : [];
     const proposalId = derivedId("proposal", run.id, callId);
     const draft = prepareDraft({ markdown, manifest, files, source: { type: "proposal", proposalId } });
+    // The most that publishing it can record: in an empty catalog, every reference also gets a warning.
+    refuseOverfull([draft.summary, createSkill(emptyCatalog(), { ...draft, skillId: proposalId, publish: true })]);
     await storeDraft(workspace, draft);
     const asksOrgTrust = manifest.declaredTrustLevel === "org";
     const data = { ...about(run), callId, name, proposalId, slug: draft.slug, asksOrgTrust, proposed: draft.summary };

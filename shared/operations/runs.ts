@@ -1,23 +1,28 @@
 import { type Agent, required } from "../catalog/state.js";
-import type { StartRun } from "../contract/runs.js";
 import { derivedId } from "../digest.js";
-import { startRun } from "../runs/turns.js";
+import { type Beginning, startRun } from "../runs/turns.js";
 import { newId } from "../store/ids.js";
 import { subjectPartition } from "../store/layout.js";
+import { IDEMPOTENCY_MS } from "../store/stream.js";
 import type { Author, Workspace } from "../store/workspace.js";
 
-/** Starts a run, or finds the one that its `externalId` or idempotency key has started already. */
+/** Starts a run, or finds the one that its `externalId`, its parent's call or its idempotency key has started already. */
 export async function openRun(
   workspace: Workspace,
   author: Author,
   agent: Agent,
-  input: Omit<StartRun, "agentId">,
+  input: Beginning,
 ): Promise<{ runId: string; created: boolean }> {
-  const runId = runIdFor(workspace.id, agent.id, input.externalId, author.request?.id);
-  if (input.subject != null && (await workspace.scene(runId)).run.id === "") {
+  const { externalId, parent, subject } = input;
+  const named =
+    externalId == null
+      ? parent && childRunId(parent.runId, parent.callId)
+      : derivedId("run", workspace.id, agent.id, externalId);
+  const runId = named ?? (await newRunId(workspace, author));
+  if (subject != null && (await workspace.scene(runId)).run.id === "") {
     // Before the commit, so that an erasure by subject finds every run that was ever answered.
     await workspace.platform.items.putIfAbsent({
-      partition: subjectPartition(workspace.id, input.subject),
+      partition: subjectPartition(workspace.id, subject),
       sort: runId,
       value: "",
     });
@@ -28,7 +33,17 @@ export async function openRun(
   return { runId, created: events.length > 0 };
 }
 
-function runIdFor(workspaceId: string, agentId: string, externalId?: string | null, requestId?: string): string {
-  if (externalId != null) return derivedId("run", workspaceId, agentId, externalId);
-  return requestId === undefined ? newId("run") : derivedId("run", workspaceId, requestId);
+/** The run in which a subagent serves this call. */
+export function childRunId(runId: string, callId: string): string {
+  return derivedId("run", runId, callId);
+}
+
+export async function newRunId(workspace: Workspace, { request }: Author): Promise<string> {
+  if (!request) return newId("run");
+  // A key is forgotten after a day, and must then lead to a new run, not into an old conversation.
+  for (let use = 0; ; use++) {
+    const runId = derivedId("run", workspace.id, "request", request.id, String(use));
+    const { run, now } = await workspace.scene(runId);
+    if (run.id === "" || Date.parse(now) - Date.parse(run.startedAt) < IDEMPOTENCY_MS) return runId;
+  }
 }

@@ -1,5 +1,4 @@
 import { LRUCache } from "lru-cache";
-import { offerOf } from "../catalog/offers.js";
 import { SkillIndex } from "../catalog/search.js";
 import { byName } from "../catalog/table.js";
 import { quote } from "../problem.js";
@@ -7,6 +6,7 @@ import type { LoadArguments, SearchArguments } from "../runs/builtins.js";
 import { endCall, refuseCall } from "../runs/calls.js";
 import type { RunEvent } from "../runs/events.js";
 import { loadSkill, type Opening } from "../runs/loads.js";
+import { offerIn } from "../runs/offers.js";
 import type { Scene } from "../runs/state.js";
 import type { Workspace } from "../store/workspace.js";
 
@@ -20,8 +20,8 @@ export async function searchSkills(
   call: Opening,
   { query }: SearchArguments,
 ): Promise<RunEvent[]> {
-  const key = `${workspace.id} ${run.agentId}`;
-  const index = indexes.get(key) ?? new SkillIndex(run.agentId);
+  const key = `${workspace.id} ${run.agentId} ${run.place?.serviceId} ${run.place?.state}`;
+  const index = indexes.get(key) ?? new SkillIndex(run.agentId, run.place);
   const skills = index.search(catalog, query);
   indexes.delete(key);
   indexes.set(key, index, { size: index.size + 10 });
@@ -35,7 +35,7 @@ export async function loadBySlug(
   { slug }: LoadArguments,
 ): Promise<RunEvent[]> {
   const skill = byName(scene.catalog.skills, slug.replace(/^skill:/, ""));
-  const offer = skill && offerOf(scene.catalog, scene.run.agentId, skill.id);
+  const offer = skill?.kind === "instructions" && offerIn(scene, skill.id);
   if (offer) return loadSkill(scene, call, offer);
   return refuseCall(
     scene,

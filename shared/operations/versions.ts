@@ -5,9 +5,10 @@ import { storedTool } from "../catalog/tools.js";
 import type { Actor, Warning } from "../contract/common.js";
 import type { Content, SkillFile, Source } from "../contract/skills.js";
 import { canonical, digestOf } from "../digest.js";
+import { LIMITS } from "../limits.js";
 import { fileList } from "../manifest/files.js";
 import type { Manifest } from "../manifest/manifest.js";
-import { cut, notFound } from "../problem.js";
+import { cut, notFound, overLimit } from "../problem.js";
 import type { Outcome } from "../store/command.js";
 import type { Author, Workspace } from "../store/workspace.js";
 
@@ -63,6 +64,17 @@ export async function storeDraft(workspace: Workspace, { blobs }: PreparedDraft)
   await Promise.all(blobs.map((blob) => workspace.putBlob(blob)));
 }
 
+/** Less room for a commit's envelope, and for the small events that go with a version. */
+const COMMIT_ROOM = LIMITS.commitBytes - 4096;
+
+/** Says what to shorten, and says it before anything is stored. */
+export function refuseOverfull(recorded: unknown): void {
+  if (Buffer.byteLength(canonical(recorded)) <= COMMIT_ROOM) return;
+  throw overLimit(
+    "The skill's description and capability references are together too long to record. Shorten them, or split the skill.",
+  );
+}
+
 /** Decides once before storing anything, so that a version that is refused or unchanged leaves no blobs behind. */
 export async function saveDraft(
   workspace: Workspace,
@@ -70,8 +82,11 @@ export async function saveDraft(
   draft: PreparedDraft,
   decide: (catalog: Catalog) => CatalogEvent[],
 ): Promise<Outcome<CatalogEvent>> {
-  if (!workspace.hasSeen(author.request) && decide(workspace.catalog).length === 0)
-    return { events: [], repeated: false };
+  if (!workspace.hasSeen(author.request)) {
+    const events = decide(workspace.catalog);
+    if (events.length === 0) return { events, repeated: false };
+    refuseOverfull(events);
+  }
   await storeDraft(workspace, draft);
   return workspace.changeCatalog(author, decide);
 }
@@ -83,7 +98,9 @@ export async function filesOf(workspace: Workspace, version: { detailDigest: str
 
 export async function markdownOf(workspace: Workspace, version: { detailDigest: string }): Promise<string> {
   const { files } = await workspace.json<Detail>(version.detailDigest);
-  return workspace.text((files.find(({ path }) => path === MANIFEST_PATH) as SkillFile).digest);
+  // A task skill has none.
+  const manifest = files.find(({ path }) => path === MANIFEST_PATH);
+  return manifest ? workspace.text(manifest.digest) : "";
 }
 
 export async function contentOf(workspace: Workspace, version: VersionSummary): Promise<Content> {

@@ -16,12 +16,41 @@ export async function runView(workspace: Workspace, scene: Scene): Promise<RunVi
   ]);
   const { externalId = null, subject = null, context = null } = start ?? {};
   const status = finishedAt === null ? "open" : "finished";
-  return { id, agentId, status, turn, externalId, subject, context, createdAt, finishedAt, tools, deliveries };
+  const within = {
+    serviceId: run.place?.serviceId ?? null,
+    state: run.place?.state ?? null,
+    parentRunId: run.parent?.runId ?? null,
+  };
+  return {
+    id,
+    agentId,
+    status,
+    turn,
+    ...within,
+    externalId,
+    subject,
+    context,
+    createdAt,
+    finishedAt,
+    tools,
+    deliveries,
+  };
 }
 
 export async function callView(workspace: Workspace, run: Run, call: Call): Promise<CallView> {
   const { callId, name, status, turn, code, approvalId, authority, output } = call;
-  const view: CallView = { callId, name, status, turn, code, approvalId, authorizedBy: authority?.authorizedBy };
+  const view: CallView = {
+    callId,
+    name,
+    status,
+    turn,
+    code,
+    approvalId,
+    authorizedBy: authority?.authorizedBy,
+    delivery: authority?.capability.delivery,
+    awaiting: call.work?.awaiting?.approval,
+    usage: call.usage,
+  };
   if (output) return { ...view, ...(await outputView(workspace, run, output)) };
   const approval = approvalId === undefined ? undefined : run.approvals.get(approvalId);
   return approval?.kind === "load" ? { ...view, unavailable: approval.unavailable } : view;

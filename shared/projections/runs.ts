@@ -1,5 +1,6 @@
 import type { LedgerEvent } from "../contract/events.js";
 import type { RunSummary } from "../contract/runs.js";
+import { TEST_AGENT } from "../runs/state.js";
 import type { RowChange } from "./projection.js";
 
 export function runList(agentId?: string): string {
@@ -9,6 +10,7 @@ export function runList(agentId?: string): string {
 export function projectRuns(event: LedgerEvent): RowChange[] {
   if (event.type !== "run_started" && event.type !== "run_finished") return [];
   const { runId: id, agentId } = event.data;
+  if (agentId === TEST_AGENT) return [];
   const value: RunSummary =
     event.type === "run_started"
       ? { id, agentId, status: "open", createdAt: event.at, finishedAt: null }

@@ -33,5 +33,16 @@ export function toRemember(run: Run, approval: Approval): (Remembered & { by: Ac
   const seen = [...reviewed, approval].flatMap(({ capabilities }) => capabilities);
   const capabilities = [...new Map(seen.map((capability) => [capability.id ?? capability.name, capability])).values()];
   const { skillId, slug, version, digest } = skill;
-  return { agentId: run.agentId, skillId, slug, version, digest, capabilities, approvalId, askedAt, by: decidedBy };
+  return {
+    agentId: run.agentId,
+    skillId,
+    slug,
+    version,
+    digest,
+    capabilities,
+    approvalId,
+    askedAt,
+    place: run.place,
+    by: decidedBy,
+  };
 }

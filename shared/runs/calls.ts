@@ -1,13 +1,12 @@
-import { blobsNamedBy, identityOf } from "../catalog/capabilities.js";
-import type { Capability } from "../catalog/events.js";
-import { offeredSince } from "../catalog/offers.js";
+import { blobsNamedBy } from "../catalog/capabilities.js";
 import type { CallResult, EndStatus } from "../contract/runs.js";
 import { LIMITS } from "../limits.js";
 import { conflict, overLimit, quote } from "../problem.js";
 import type { RefusalCode, RunEvent } from "./events.js";
-import { type Callable, callables } from "./grants.js";
+import type { Callable } from "./grants.js";
 import type { Opening } from "./loads.js";
 import { requestApproval } from "./pause.js";
+import { stillCallable } from "./recheck.js";
 import { type Approval, about, type Call, type Run, type Scene } from "./state.js";
 import { findTarget, type Target } from "./targets.js";
 
@@ -17,12 +16,15 @@ export function refuseFinished(run: Run): void {
   if (run.finishedAt !== null) throw conflict("run_finished", "This run is finished. Start another one.");
 }
 
+export function refuseNewCall(run: Run): void {
+  refuseFinished(run);
+  if (run.calls.size >= LIMITS.callsPerRun)
+    throw overLimit(`A run holds at most ${LIMITS.callsPerRun} calls. Start another one.`);
+}
+
 /** Whether a new call names something that the run may call in this turn. */
 export function admitCall(scene: Scene, call: Opening): Admission {
-  refuseFinished(scene.run);
-  if (scene.run.calls.size >= LIMITS.callsPerRun) {
-    throw overLimit(`A run holds at most ${LIMITS.callsPerRun} calls. Start another one.`);
-  }
+  refuseNewCall(scene.run);
   const target = findTarget(scene, call.name);
   if (!target) {
     const sentence = `${quote(call.name)} is not one of your tools now. Use a listed tool, or load the skill that provides it.`;
@@ -54,22 +56,12 @@ export function callCapability(scene: Scene, call: Opening, callable: Callable):
         : release(scene, call, callable),
     ];
   }
-  return requestApproval(scene, call, { kind: "execution", skill: null, capabilities: [capability], unavailable: [] });
-}
-
-/** A call that has waited since catalog version `askedAt` goes on only if the run may still call that very definition. */
-export function stillCallable(
-  scene: Scene,
-  asked: { capabilities: Capability[]; askedAt: number },
-): Callable | undefined {
-  const reviewed = asked.capabilities.map(identityOf);
-  return callables(scene).find(
-    ({ capability, fromTurn, skillId }) =>
-      fromTurn <= scene.run.turn &&
-      reviewed.includes(identityOf(capability)) &&
-      // A grant that was taken away and given again does not bring back the calls that waited on it.
-      (skillId === null || offeredSince(scene.catalog, scene.run.agentId, skillId, asked.askedAt)),
-  );
+  return requestApproval(scene, call, {
+    kind: "execution",
+    skill: callable.task ?? null,
+    capabilities: [capability],
+    unavailable: [],
+  });
 }
 
 /** Lets a call through: to the agent's own process for a `client` tool, else to Skillgate's executors. */
@@ -108,7 +100,7 @@ export function callStarted(
   const deadline = new Date(Date.parse(scene.now) + (shift.seconds + GRACE_SECONDS) * 1000).toISOString();
   const authority = { capability, authorizedBy, skillId, approvalId };
   const data = { ...about(scene.run), callId, name, ...authority, deadline, resumable: shift.resumable ?? false };
-  return { type: "call_started", data, payload };
+  return { type: "call_started", data, payload, blobs: blobsNamedBy(scene.catalog, [capability]) };
 }
 
 /** An approved `client` call waits for the agent's own process to claim it. */
@@ -141,16 +133,24 @@ export function reportResult({ run }: Scene, call: Call, result: CallResult): Ru
   return [endCall(run, call, "failed", message, "tool_error")];
 }
 
-/** Skillgate cannot take back what it has begun itself. */
-export function canWithdraw(call: Call): boolean {
-  return call.work?.beganAt === undefined && call.draft === undefined;
+/** Skillgate cannot take back a request that it has sent, but it can stop a model's loop between its steps. */
+export function canWithdraw({ work, draft, held, authority }: Call): boolean {
+  const isLoop = ["task", "agent", "message"].includes(authority?.capability.kind ?? "");
+  return !draft && !held && (work?.beganAt === undefined || isLoop);
 }
 
 export function cancelCall({ run }: Scene, call: Call): RunEvent[] {
   if (!run.open.has(call)) return [];
   if (!canWithdraw(call))
     throw conflict("call_running", "This call has started and cannot be withdrawn. Wait for its end.");
-  return [endCall(run, call, "cancelled", "This call was withdrawn.")];
+  return [
+    endCall(
+      run,
+      call,
+      "cancelled",
+      call.work?.beganAt ? "This call was stopped. What it had done by then stands." : "This call was withdrawn.",
+    ),
+  ];
 }
 
 export function endCall(

@@ -2,7 +2,8 @@ import * as z from "zod";
 import { Capability, VersionSummary } from "../catalog/events.js";
 import { Actor, Digest, Time } from "../contract/common.js";
 import { ApprovalKind, ProposalOutcome } from "../contract/review.js";
-import { AuthorizedBy, EndStatus } from "../contract/runs.js";
+import { AuthorizedBy, EndStatus, Usage } from "../contract/runs.js";
+import type { SubToolLog } from "../contract/task-skills.js";
 import type { EventOf } from "../fold.js";
 
 const id = z.string();
@@ -33,12 +34,36 @@ export type LoadedVersion = z.infer<typeof LoadedVersion>;
 export const RefusalCode = z.enum(["tool_not_available", "available_next_turn", "invalid_arguments"]);
 export type RefusalCode = z.infer<typeof RefusalCode>;
 
+const Blocker = z.object({ runId: id, approvalId: id });
+export type Blocker = z.infer<typeof Blocker>;
+
+/** The call that a driven agent made, and the approval that holds it up, which may be in a run further down. */
+const Awaiting = z.object({ runId: id, callId: id, approval: Blocker });
+export type Awaiting = z.infer<typeof Awaiting>;
+
 export const runEvents = {
   run_started: z
-    .object({ ...run, payloadDigest })
+    .object({
+      ...run,
+      payloadDigest,
+      place: z.object({ serviceId: id, state: z.string() }).optional().describe("For a run of a service."),
+      parent: z
+        .object({ runId: id, callId: id, depth: z.int(), keyId: id.nullable() })
+        .optional()
+        .describe("For a subagent's run: the call that it serves, and the key that started the outermost run."),
+    })
     .describe("A conversation began. Payload: externalId, subject, context."),
   turn_started: z
-    .object({ ...run, turn: z.int(), newMessage: z.boolean() })
+    .object({
+      ...run,
+      turn: z.int(),
+      newMessage: z.boolean(),
+      state: z.string().optional().describe("The state of the context graph that the run moved to."),
+      withdrawn: z
+        .array(id)
+        .optional()
+        .describe("The loaded skills that the new state does not offer. Their grants end."),
+    })
     .describe("A turn began, and what was granted before it became callable."),
   run_finished: z.object({ ...run, startedAt: Time }).describe("A run ended. What was pending is then cancelled."),
 
@@ -105,10 +130,19 @@ export const runEvents = {
     })
     .describe("Skillgate is about to execute a call. Payload: arguments, unless an earlier event had them."),
   call_requeued: z
-    .object({ ...call, cause: z.enum(["worker_lost", "time_limit"]) })
+    .object({ ...call, cause: z.enum(["worker_lost", "time_limit", "resumed"]) })
     .describe("A call that had not started, or that can go on from where it was, awaits another worker."),
+  call_suspended: z
+    .object({ ...call, awaiting: Awaiting })
+    .describe("An agent that Skillgate drives waits for a reviewer, and has let its worker go."),
   call_ended: z
-    .object({ ...call, status: EndStatus, code: z.string().optional() })
+    .object({
+      ...call,
+      status: EndStatus,
+      code: z.string().optional(),
+      usage: Usage.optional().describe("Where a model did the work."),
+      held: z.literal(true).optional().describe("The result is kept from the agent until its next turn."),
+    })
     .describe("A call ended, other than by a load, a file read or a proposal. Payload: output."),
 };
 
@@ -116,6 +150,10 @@ export const runEvents = {
 export interface Payload {
   arguments?: unknown;
   output?: unknown;
+  /** What a task skill's tools were asked and answered. */
+  toolLog?: SubToolLog[];
+  /** In a test of a task skill: results that stand in for its tools. */
+  mocks?: Record<string, unknown>;
   externalId?: string;
   subject?: string;
   context?: Record<string, unknown>;

@@ -1,6 +1,7 @@
 import type { Fold, Stamp } from "../fold.js";
 import { type LoadedVersion, type RunData, type RunEvent, runEvents } from "./events.js";
-import { type Approval, type Call, emptyRun, type Output, type PayloadPlace, type Run, type Work } from "./state.js";
+import { callOf, end, evolveCall, payloadAt, releaseHeld } from "./fold-calls.js";
+import { type Approval, type Call, emptyRun, type Run } from "./state.js";
 
 export const runFold: Fold<Run, RunEvent> = {
   version: 1,
@@ -15,17 +16,18 @@ function evolve(run: Run, event: RunEvent, stamp: Stamp): void {
     case "run_started":
       run.id = event.data.runId;
       run.agentId = event.data.agentId;
-      run.keyId = stamp.actor.keyId ?? null;
+      run.keyId = event.data.parent?.keyId ?? stamp.actor.keyId ?? null;
+      run.place = event.data.place;
+      run.parent = event.data.parent;
       run.startedAt = stamp.at;
       run.startPayload = payloadAt(event.data, stamp);
       break;
     case "turn_started":
-      run.deliveries = run.deliveries.filter(({ endedInTurn }) => endedInTurn === run.turn);
-      run.turn = event.data.turn;
-      if (event.data.newMessage) run.messageTurn = run.turn;
+      beginTurn(run, event.data);
       break;
     case "run_finished":
       run.finishedAt = stamp.at;
+      releaseHeld(run);
       break;
 
     case "agent_skill_loaded":
@@ -71,65 +73,20 @@ function evolve(run: Run, event: RunEvent, stamp: Stamp): void {
       close(run, event.data.approvalId, { status: "cancelled", reason: event.data.reason });
       break;
 
-    case "call_paused":
-      Object.assign(callOf(run, event.data, stamp), { status: "pending_approval", approvalId: event.data.approvalId });
-      break;
-    case "call_authorized":
-    case "call_queued":
-    case "call_started": {
-      const { capability, authorizedBy, skillId } = event.data;
-      const call = callOf(run, event.data, stamp);
-      call.status = event.type === "call_queued" ? "queued" : "running";
-      call.authority = { capability, authorizedBy, skillId };
-      if (event.type === "call_authorized") break;
-      call.work = { losses: 0, starts: 0, askedAt: stamp.catalogVersion, ...call.work, since: stamp.at };
-      if (event.type === "call_queued") break;
-      const { deadline, resumable } = event.data;
-      Object.assign(call.work, {
-        beganAt: call.work.beganAt ?? stamp.at,
-        starts: call.work.starts + 1,
-        deadline,
-        resumable,
-      });
-      break;
-    }
-    case "call_requeued": {
-      const call = callOf(run, event.data, stamp);
-      const work = call.work as Work;
-      call.status = "queued";
-      work.since = stamp.at;
-      if (event.data.cause === "worker_lost") work.losses++;
-      break;
-    }
-    case "call_refused":
-    case "call_ended": {
-      const call = callOf(run, event.data, stamp);
-      const place = payloadAt(event.data, stamp);
-      call.code = event.data.code;
-      end(run, call, event.type === "call_ended" ? event.data.status : "refused", place && { from: "payload", place });
-      break;
-    }
+    default:
+      evolveCall(run, event, stamp);
   }
 }
 
-/** The first event of a call, whichever it is, opens it and carries its arguments. */
-function callOf(run: Run, data: { callId: string; name: string; payloadDigest?: string }, stamp: Stamp): Call {
-  const { callId, name } = data;
-  const known = run.calls.get(callId);
-  if (known) return known;
-  const call: Call = { callId, name, status: "running", turn: run.turn, argumentsAt: payloadAt(data, stamp) };
-  run.calls.set(callId, call);
-  run.open.add(call);
-  return call;
-}
-
-function end(run: Run, call: Call, status: Call["status"], output: Output | undefined): void {
-  call.status = status;
-  call.output = output;
-  if (call.draft) call.draft = undefined;
-  if (call.work) call.work = undefined;
-  run.open.delete(call);
-  if (call.turn < run.turn) run.deliveries.push({ callId: call.callId, endedInTurn: run.turn });
+function beginTurn(run: Run, { turn, newMessage, state, withdrawn }: RunData<"turn_started">): void {
+  releaseHeld(run);
+  run.deliveries = run.deliveries.filter(({ endedInTurn }) => endedInTurn === run.turn);
+  run.turn = turn;
+  if (newMessage) run.messageTurn = turn;
+  if (run.place && state !== undefined) run.place = { ...run.place, state };
+  if (!withdrawn) return;
+  run.grants = run.grants.filter(({ skillId }) => !withdrawn.includes(skillId));
+  for (const { slug, skillId } of run.loaded.values()) if (withdrawn.includes(skillId)) run.loaded.delete(slug);
 }
 
 function load(run: Run, data: RunData<"agent_skill_loaded">, stamp: Stamp): void {
@@ -153,8 +110,4 @@ function close(run: Run, approvalId: string, outcome: Partial<Approval>): void {
   run.pending.delete(approval);
   if (approval.status !== "approved") return;
   for (const call of run.open) if (call.approvalId === approvalId) call.status = "approved";
-}
-
-function payloadAt(data: { payloadDigest?: string }, { streamVersion, index }: Stamp): PayloadPlace | undefined {
-  return data.payloadDigest === undefined ? undefined : { streamVersion, index };
 }

@@ -1,23 +1,27 @@
 import { heldBy, identityOf, isCurrent } from "../catalog/capabilities.js";
 import type { Capability } from "../catalog/events.js";
-import { offeredSince } from "../catalog/offers.js";
 import { inForce } from "../catalog/standing-approvals.js";
 import { BUILTIN_NAMES } from "../catalog/tools.js";
+import type { LoadedVersion } from "./events.js";
+import { stillOffered } from "./offers.js";
 import type { Authority, Grant, Scene } from "./state.js";
 
 /** A capability under the name by which this run calls it. */
 export interface Callable extends Authority {
   name: string;
   fromTurn: number;
+  /** The version, where it is a task skill. */
+  task?: LoadedVersion;
 }
 
 /** Rules 5 and 6: a grant lasts while its skill is offered without a break and its definition is unchanged. */
-export function standingGrants({ run, catalog, now }: Scene): Grant[] {
+export function standingGrants(scene: Scene): Grant[] {
+  const { run, catalog, now } = scene;
   return run.grants.filter(({ capability, authorizedBy, skillId, askedAt }) => {
     if (authorizedBy.kind === "standing" && !inForce(catalog.standingApprovals.byId.get(authorizedBy.id), now)) {
       return false;
     }
-    return offeredSince(catalog, run.agentId, skillId, askedAt) && isCurrent(catalog, capability);
+    return stillOffered(scene, skillId, askedAt) && isCurrent(catalog, capability);
   });
 }
 
@@ -25,11 +29,20 @@ export function standingGrants({ run, catalog, now }: Scene): Grant[] {
 export function callables(scene: Scene): Callable[] {
   const agent = scene.catalog.agents.byId.get(scene.run.agentId);
   if (!agent) return [];
-  const held = heldBy(scene.catalog, agent).map((capability): Callable => {
-    const authorizedBy = { kind: "held" as const, id: agent.id, digest: capability.digest };
-    return { name: capability.name, capability, authorizedBy, skillId: null, fromTurn: 1 };
-  });
+  const held = heldBy(scene.catalog, agent).map((capability) => heldAs(agent.id, capability));
   return withGrants(held, standingGrants(scene), scene.run.turn);
+}
+
+/** A capability that needs no grant. */
+export function heldAs(agentId: string, capability: Capability): Callable {
+  const authorizedBy = { kind: "held" as const, id: agentId, digest: capability.digest };
+  return {
+    name: capability.name,
+    capability,
+    authorizedBy,
+    skillId: capability.kind === "task" ? capability.id : null,
+    fromTurn: 1,
+  };
 }
 
 /** Rule 2: which of these the run does not hold. */

@@ -4,6 +4,7 @@ import type { Offer } from "../catalog/offers.js";
 import type { LoadedVersion, Payload, RunData, RunEvent } from "./events.js";
 import { judgeLoad, sharedApproval } from "./gate.js";
 import { callables, standingGrants, withGrants } from "./grants.js";
+import { versionOffered } from "./offers.js";
 import { callPaused, requestApproval } from "./pause.js";
 import { type Approval, about, type Grant, type Scene } from "./state.js";
 
@@ -15,9 +16,7 @@ export interface Opening {
 }
 
 export function loadSkill(scene: Scene, call: Opening, offer: Offer): RunEvent[] {
-  const { version, digest, bodyDigest, detailDigest, fileCount } = offer.version;
-  const { id: skillId, slug } = offer.skill;
-  const skill: LoadedVersion = { skillId, slug, version, digest, bodyDigest, detailDigest, fileCount };
+  const skill = versionOffered(offer);
   const verdict = judgeLoad(scene, offer);
   const load = { unavailable: verdict.unavailable, askedAt: scene.catalog.version };
 

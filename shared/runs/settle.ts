@@ -1,9 +1,10 @@
-import { offeredSince } from "../catalog/offers.js";
 import { standingApprovalFor } from "../catalog/standing-approvals.js";
 import type { Actor } from "../contract/common.js";
-import { canWithdraw, endCall, release, stillCallable } from "./calls.js";
+import { canWithdraw, endCall, release } from "./calls.js";
 import type { RunData, RunEvent } from "./events.js";
 import { loadApproved } from "./loads.js";
+import { stillOffered } from "./offers.js";
+import { stillCallable } from "./recheck.js";
 import type { Approval, Call, Scene } from "./state.js";
 import { settleWork } from "./work.js";
 
@@ -102,10 +103,9 @@ function resume(scene: Scene, call: Call, approval: Approval): RunEvent[] {
 
 /** The gate is checked again at every step of a pause. */
 function obstacle(scene: Scene, approval: Approval): string | undefined {
-  const { run, catalog } = scene;
-  if (run.finishedAt !== null) return FINISHED;
+  if (scene.run.finishedAt !== null) return FINISHED;
   const stands = approval.skill
-    ? offeredSince(catalog, run.agentId, approval.skill.skillId, approval.askedAt)
+    ? stillOffered(scene, approval.skill.skillId, approval.askedAt)
     : stillCallable(scene, approval) !== undefined;
   return stands ? undefined : REVOKED;
 }

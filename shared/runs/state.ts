@@ -1,9 +1,10 @@
 import type { Capability } from "../catalog/events.js";
+import type { Place } from "../catalog/offers.js";
 import type { Catalog } from "../catalog/state.js";
 import type { Actor } from "../contract/common.js";
 import type { ApprovalStatus, ProposalOutcome } from "../contract/review.js";
-import type { AuthorizedBy, CallStatus } from "../contract/runs.js";
-import type { LoadedVersion, RunData } from "./events.js";
+import type { AuthorizedBy, CallStatus, EndStatus, Usage } from "../contract/runs.js";
+import type { Awaiting, LoadedVersion, RunData } from "./events.js";
 
 /** Where a payload is stored: the commit, and the event's place in it. */
 export interface PayloadPlace {
@@ -36,6 +37,8 @@ export interface Work {
   starts: number;
   deadline?: string;
   resumable?: boolean;
+  /** While it is suspended. */
+  awaiting?: Awaiting;
   /** How often it was queued again because its worker was lost. */
   losses: number;
 }
@@ -54,6 +57,9 @@ export interface Call {
   authority?: Authority;
   /** Where Skillgate executes it. */
   work?: Work;
+  /** Its end, where that is kept from the agent until the next turn. */
+  held?: { status: EndStatus; output: Output | undefined };
+  usage?: Usage;
   /** A proposal that the catalog has yet to take up. */
   draft?: RunData<"proposal_drafted">;
 }
@@ -86,6 +92,8 @@ export interface Run {
   startedAt: string;
   finishedAt: string | null;
   startPayload?: PayloadPlace;
+  place?: Place;
+  parent?: RunData<"run_started">["parent"];
   turn: number;
   /** The turn at which the user last spoke: `maxTurns` counts from there. */
   messageTurn: number;
@@ -109,6 +117,9 @@ export interface Scene {
   /** Work that began before this has died with its process, whatever its deadline. */
   aloneSince?: string;
 }
+
+/** The agent of a run that only tests a task skill. No saved agent has this id. */
+export const TEST_AGENT = "agent_test";
 
 export function emptyRun(): Run {
   return {

@@ -1,10 +1,12 @@
-import { type Offer, offeredSince, offerOf, offersTo } from "../catalog/offers.js";
+import { taskCapability } from "../catalog/capabilities.js";
+import { type Offer, offersTo } from "../catalog/offers.js";
 import type { Agent } from "../catalog/state.js";
 import { byName } from "../catalog/table.js";
 import type { BuiltinName } from "./builtins.js";
 import type { LoadedVersion } from "./events.js";
-import { type Callable, callables } from "./grants.js";
+import { type Callable, callables, heldAs } from "./grants.js";
 import { wireNameOf } from "./names.js";
+import { offerIn, stillOffered, versionOffered } from "./offers.js";
 import type { Scene } from "./state.js";
 
 /** What a tool name means in a run. */
@@ -19,7 +21,7 @@ export function listTargets(scene: Scene): Target[] {
   if (!agent || scene.run.finishedAt !== null) return [];
   const capabilities = callables(scene).filter(({ fromTurn }) => fromTurn <= scene.run.turn);
   return [
-    ...(agent.skillListing === "tools" ? offersTo(scene.catalog, agent).map(skillTarget) : []),
+    ...listedOffers(scene, agent).map((offer) => skillTarget(agent, offer)),
     ...builtinTargets(scene, agent),
     ...capabilities.map(capabilityTarget),
   ];
@@ -29,37 +31,44 @@ export function listTargets(scene: Scene): Target[] {
 export function findTarget(scene: Scene, name: string): Target | undefined {
   const agent = agentOf(scene);
   if (!agent) return undefined;
-  const offer = agent.skillListing === "tools" && offerNamed(scene, agent, name);
-  if (offer) return skillTarget(offer);
+  const offer = offerNamed(scene, agent, name);
+  if (offer && (agent.skillListing === "tools" || offer.version.task)) return skillTarget(agent, offer);
   const others = [...builtinTargets(scene, agent), ...callables(scene).map(capabilityTarget)];
   return others.find((target) => wireNameOf(target.name) === name) ?? others.find((target) => target.name === name);
 }
 
 /** A skill that this run has loaded and has not lost since, by any name that a model may know it by. */
-export function loadedSkill({ run, catalog }: Scene, reference: string): LoadedVersion | undefined {
+export function loadedSkill(scene: Scene, reference: string): LoadedVersion | undefined {
+  const { run } = scene;
   const loaded =
     run.loaded.get(reference) ??
     [...run.loaded.values()].find(({ slug, skillId }) =>
       [skillId, `skill:${slug}`, wireNameOf(`skill:${slug}`)].includes(reference),
     );
-  return loaded && offeredSince(catalog, run.agentId, loaded.skillId, loaded.askedAt) ? loaded : undefined;
+  return loaded && stillOffered(scene, loaded.skillId, loaded.askedAt) ? loaded : undefined;
 }
 
 function agentOf({ run, catalog }: Scene): Agent | undefined {
   return catalog.agents.byId.get(run.agentId);
 }
 
-function offerNamed({ catalog }: Scene, agent: Agent, name: string): Offer | undefined {
+/** A task skill takes arguments, so it is a tool of its own even where other skills are found by search. */
+function listedOffers(scene: Scene, agent: Agent): Offer[] {
+  if (agent.skillListing === "tools") return offersTo(scene.catalog, agent, scene.run.place);
+  return [...scene.catalog.taskSkills].flatMap(({ id }) => offerIn(scene, id) ?? []);
+}
+
+function offerNamed(scene: Scene, agent: Agent, name: string): Offer | undefined {
   if (name.startsWith("skill_-")) {
     // A shortened wire name cannot be read backwards.
     const start = name.slice("skill_-".length, name.lastIndexOf("_"));
-    return offersTo(catalog, agent).find(
+    return listedOffers(scene, agent).find(
       ({ skill }) => skill.slug.startsWith(start) && wireNameOf(`skill:${skill.slug}`) === name,
     );
   }
   const prefix = /^skill(:|__)/.exec(name)?.[0];
-  const skill = prefix === undefined ? undefined : byName(catalog.skills, name.slice(prefix.length));
-  return skill && offerOf(catalog, agent.id, skill.id);
+  const skill = prefix === undefined ? undefined : byName(scene.catalog.skills, name.slice(prefix.length));
+  return skill && offerIn(scene, skill.id);
 }
 
 function builtinTargets(scene: Scene, agent: Agent): Target[] {
@@ -70,8 +79,12 @@ function builtinTargets(scene: Scene, agent: Agent): Target[] {
   return names.map((name) => ({ is: "builtin", name }));
 }
 
-function skillTarget(offer: Offer): Target {
-  return { is: "skill", name: `skill:${offer.skill.slug}`, offer };
+function skillTarget(agent: Agent, offer: Offer): Target {
+  if (!offer.version.task) return { is: "skill", name: `skill:${offer.skill.slug}`, offer };
+  return capabilityTarget({
+    ...heldAs(agent.id, taskCapability(offer.skill, offer.version)),
+    task: versionOffered(offer),
+  });
 }
 
 function capabilityTarget(callable: Callable): Target {

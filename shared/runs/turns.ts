@@ -1,30 +1,38 @@
+import { offerOf } from "../catalog/offers.js";
+import { statesOf } from "../catalog/services.js";
 import { type Agent, required } from "../catalog/state.js";
 import type { StartRun, StartTurn } from "../contract/runs.js";
-import { conflict } from "../problem.js";
+import { conflict, Problem, quote } from "../problem.js";
 import { refuseFinished } from "./calls.js";
-import type { Payload, RunEvent } from "./events.js";
+import type { Payload, RunData, RunEvent } from "./events.js";
 import { about, type Run, type Scene } from "./state.js";
 
+export type Beginning = Pick<StartRun, "externalId" | "subject" | "context"> &
+  Pick<RunData<"run_started">, "place" | "parent">;
+
 /** Does nothing where the run exists, which is how an `externalId` finds its run again. */
-export function startRun(run: Run, runId: string, agent: Agent, input: Omit<StartRun, "agentId">): RunEvent[] {
+export function startRun(run: Run, runId: string, agent: Pick<Agent, "id">, input: Beginning): RunEvent[] {
   if (run.id !== "") return [];
   const payload: Payload = {
     ...(input.externalId != null && { externalId: input.externalId }),
     ...(input.subject != null && { subject: input.subject }),
     ...(input.context != null && { context: input.context }),
   };
-  const data = { runId, agentId: agent.id };
+  const data = { runId, agentId: agent.id, place: input.place, parent: input.parent };
   return [{ type: "run_started", data, payload: Object.keys(payload).length > 0 ? payload : undefined }];
 }
 
-export function startTurn({ run, catalog }: Scene, { turn, newMessage = false }: StartTurn): RunEvent[] {
+export function startTurn(scene: Scene, { turn, newMessage = false, state }: StartTurn): RunEvent[] {
+  const { run, catalog } = scene;
   refuseFinished(run);
-  if (turn === run.turn) return [];
+  if (turn === run.turn && (state ?? run.place?.state) === run.place?.state) return [];
   if (turn !== run.turn + 1) {
     throw conflict("turn_out_of_order", `This run is in turn ${run.turn}, so the one to start is ${run.turn + 1}.`);
   }
   if (!newMessage) {
-    const paused = [...run.open].find(({ approvalId }) => approvalId !== undefined);
+    const paused = [...run.open].find(
+      ({ approvalId, authority }) => approvalId !== undefined && !authority?.capability.delivery,
+    );
     if (paused) {
       throw conflict(
         "approval_pending",
@@ -39,7 +47,21 @@ export function startTurn({ run, catalog }: Scene, { turn, newMessage = false }:
       );
     }
   }
-  return [{ type: "turn_started", data: { ...about(run), turn, newMessage } }];
+  return [
+    { type: "turn_started", data: { ...about(run), turn, newMessage, ...(state != null && move(scene, state)) } },
+  ];
+}
+
+/** Leaving a state takes its skills' grants away, as unbinding does: coming back does not restore them. */
+function move({ run, catalog }: Scene, state: string): Pick<RunData<"turn_started">, "state" | "withdrawn"> {
+  if (!run.place) throw new Problem(422, "no_such_state", "Only a run that was started with a serviceId has states.");
+  const place = { ...run.place, state };
+  const states = statesOf(catalog, required(catalog.services, "service", place.serviceId));
+  if (!states.includes(state)) {
+    throw new Problem(422, "no_such_state", `The service has no state ${quote(state)}. It has: ${states.join(", ")}.`);
+  }
+  const loaded = new Set([...run.loaded.values()].map(({ skillId }) => skillId));
+  return { state, withdrawn: [...loaded].filter((skillId) => !offerOf(catalog, run.agentId, skillId, place)) };
 }
 
 export function finishRun(run: Run): RunEvent[] {

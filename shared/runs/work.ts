@@ -1,5 +1,6 @@
-import { callStarted, endCall, type Shift, stillCallable } from "./calls.js";
-import type { RunData, RunEvent } from "./events.js";
+import { callStarted, endCall, type Shift } from "./calls.js";
+import type { Awaiting, Blocker, RunData, RunEvent } from "./events.js";
+import { stillCallable } from "./recheck.js";
 import { about, type Call, type Run, type Scene } from "./state.js";
 
 // The life of a call that Skillgate executes: queued, started, ended. A start is recorded before its effect, and only
@@ -7,7 +8,7 @@ import { about, type Call, type Run, type Scene } from "./state.js";
 
 /** A queued call that no worker has taken by then is announced again. */
 const UNTAKEN_MS = 60_000;
-const MOST_LOSSES = 10;
+export const MOST_LOSSES = 10;
 
 export const OUTCOME_UNKNOWN = "outcome_unknown";
 
@@ -33,7 +34,7 @@ export function requeued(run: Run, { callId, name }: Call, cause: RunData<"call_
 /** What becomes of a call whose executor has gone quiet. */
 export function settleWork({ run, now, aloneSince = "" }: Scene, call: Call): RunEvent[] {
   const { work, status } = call;
-  if (!work) return [];
+  if (!work || work.awaiting) return [];
   const overdue =
     status === "queued" ? Date.parse(now) - Date.parse(work.since) > UNTAKEN_MS : (work.deadline ?? now) < now;
   if (!overdue && work.since >= aloneSince) return [];
@@ -54,4 +55,15 @@ export function settleWork({ run, now, aloneSince = "" }: Scene, call: Call): Ru
 
 export function outcomeUnknown({ name }: { name: string }): string {
   return `Skillgate was interrupted during ${name}, which may or may not have taken effect. Check before you call it again.`;
+}
+
+/** A driven agent that waits for a person holds no worker. */
+export function suspended(run: Run, { callId, name }: Call, awaiting: Awaiting): RunEvent {
+  return { type: "call_suspended", data: { ...about(run), callId, name, awaiting } };
+}
+
+/** The approval that a call waits for, itself or through the agent that it drives. */
+export function blockedBy(run: Run, call: Call | undefined): Blocker | undefined {
+  if (call?.status === "pending_approval") return { runId: run.id, approvalId: call.approvalId as string };
+  return call?.work?.awaiting?.approval;
 }

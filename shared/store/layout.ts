@@ -59,3 +59,13 @@ export function answersPartition(workspaceId: string, runId: string): string {
 export function subjectPartition(workspaceId: string, subject: string): string {
   return partitionOf(workspaceId, "subjects", sha256Hex(`${workspaceId} ${subject}`));
 }
+
+/** The saved states of one run's model loops, and which cached results are its own. All of it is erasable. */
+export function checkpointsPartition(workspaceId: string, runId: string): string {
+  return partitionOf(workspaceId, "checkpoints", runId);
+}
+
+/** Points to the call whose output is the cached result, so that the text itself is stored in that run alone. */
+export function resultKey(workspaceId: string, hash: string): ItemKey {
+  return { partition: partitionOf(workspaceId, "results", hash), sort: "call" };
+}

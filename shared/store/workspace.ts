@@ -8,7 +8,7 @@ import type { PayloadPlace, Run, Scene } from "../runs/state.js";
 import { execute, type Outcome, readCommit } from "./command.js";
 import { readPayload } from "./payloads.js";
 import { type Store, storeOf } from "./store.js";
-import type { Stream } from "./stream.js";
+import { IDEMPOTENCY_MS, type Stream } from "./stream.js";
 
 export const SYSTEM: Actor = { type: "system" };
 
@@ -95,7 +95,8 @@ export class Workspace {
 
   /** Whether the catalog has a commit that was made under this idempotency key. */
   hasSeen(request: RequestMark | undefined): boolean {
-    return request !== undefined && this.stream.requests.has(request.id);
+    const first = request && this.stream.requests.get(request.id);
+    return first !== undefined && this.platform.now() - Date.parse(first.at) < IDEMPOTENCY_MS;
   }
 
   catalogCommit(version: number): Promise<Commit> {

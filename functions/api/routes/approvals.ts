@@ -1,6 +1,8 @@
 import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/review.js";
-import { remember, settleRun } from "../../../shared/operations/advance.js";
+import { remember } from "../../../shared/operations/advance.js";
+import { settleRun } from "../../../shared/operations/settling.js";
+import { wake } from "../../../shared/operations/waking.js";
 import { notFound } from "../../../shared/problem.js";
 import { type ApprovalRow, approvalList } from "../../../shared/projections/approvals.js";
 import { decideApproval } from "../../../shared/runs/approvals.js";
@@ -30,6 +32,7 @@ async function decide(
   await workspace.changeRun(author, run.id, (scene) => decideApproval(scene, approval, decided));
   await settleRun(workspace, run.id);
   await remember(workspace, run, approval);
+  await wake(workspace, run);
   return approvalReply(request, run, approval);
 }
 

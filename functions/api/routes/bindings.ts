@@ -2,6 +2,7 @@ import { bind } from "../../../shared/catalog/bindings.js";
 import { versionOf } from "../../../shared/catalog/skills.js";
 import { type Binding, type Catalog, required } from "../../../shared/catalog/state.js";
 import { find, known } from "../../../shared/catalog/table.js";
+import { requireToolsScope } from "../../../shared/catalog/task-skills.js";
 import { unbind } from "../../../shared/catalog/withdrawal.js";
 import { type Page, pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/skills.js";
@@ -30,13 +31,14 @@ export const bindingRoutes: Route[] = [
     body: api.Bind,
     statuses: [201, 200],
     answer: api.Binding,
-    async handle({ workspace, author, body }) {
+    async handle({ workspace, author, key, body }) {
       const agent = required(workspace.catalog.agents, "agent", body.agentId);
       const skill = required(workspace.catalog.skills, "skill", body.skillId);
       const pin = body.version == null ? null : versionOf(await readVersion(workspace, skill, body.version));
-      const { events } = await workspace.changeCatalog(author, ({ agents, skills }) =>
-        bind(required(agents, "agent", agent.id), required(skills, "skill", skill.id), newId("binding"), pin),
-      );
+      const { events } = await workspace.changeCatalog(author, ({ agents, skills }) => {
+        requireToolsScope(key, pin ?? skill.published);
+        return bind(required(agents, "agent", agent.id), required(skills, "skill", skill.id), newId("binding"), pin);
+      });
       const binding = agent.bindings.get(skill.id);
       if (!binding) throw notFound("binding of", skill.slug);
       return { status: events[0]?.type === "skill_bound" ? 201 : 200, body: bindingView(workspace.catalog, binding) };

@@ -3,6 +3,7 @@ import * as api from "../../../shared/contract/runs.js";
 import { LIMITS } from "../../../shared/limits.js";
 import { makeCall } from "../../../shared/operations/calls.js";
 import { callView } from "../../../shared/operations/views.js";
+import { closeBehind } from "../../../shared/operations/waking.js";
 import { notFound } from "../../../shared/problem.js";
 import { cancelCall, isClaimable, reportResult } from "../../../shared/runs/calls.js";
 import type { RunEvent } from "../../../shared/runs/events.js";
@@ -29,6 +30,7 @@ async function changeCall(
   await visibleRun(request, runId);
   await workspace.changeRun(author, runId, (scene) => decide(scene, callIn(scene.run, callId)));
   const { run } = await visibleRun(request, runId);
+  await closeBehind(workspace, run, callIn(run, callId));
   return { runId, body: await callView(workspace, run, callIn(run, callId)) };
 }
 
@@ -47,6 +49,7 @@ async function awaitCall(request: Request<{ runId: string }>, callId: string, se
 
 /** The worker executes these. A tool is waited for as an `http` one is; what may take long, only for a moment. */
 function patienceFor({ authority }: Call): number {
+  if (authority?.capability.delivery) return 0;
   return authority?.capability.kind === "mcp" ? LIMITS.toolSeconds : 1;
 }
 

@@ -3,15 +3,21 @@ import { agentRoutes } from "./agents.js";
 import { approvalRoutes } from "./approvals.js";
 import { bindingRoutes } from "./bindings.js";
 import { callRoutes } from "./calls.js";
+import { contextGraphRoutes } from "./context-graphs.js";
 import { eventRoutes } from "./events.js";
 import { flowRoutes } from "./flows.js";
+import { integrationRoutes } from "./integrations.js";
 import { keyRoutes } from "./keys.js";
+import { messageRoutes } from "./messages.js";
 import { proposalRoutes } from "./proposals.js";
 import { runRoutes } from "./runs.js";
 import { secretRoutes } from "./secrets.js";
+import { serviceRoutes } from "./services.js";
 import { shareRoutes } from "./shares.js";
 import { skillRoutes } from "./skills.js";
 import { standingApprovalRoutes } from "./standing-approvals.js";
+import { taskSkillRoutes } from "./task-skills.js";
+import { taskTestRoutes } from "./task-tests.js";
 import { toolRoutes } from "./tools.js";
 import { uploadRoutes } from "./uploads.js";
 import { versionRoutes } from "./versions.js";
@@ -35,5 +41,11 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,
+  ...messageRoutes,
   ...shareRoutes,
+  ...taskSkillRoutes,
+  ...taskTestRoutes,
+  ...integrationRoutes,
+  ...contextGraphRoutes,
+  ...serviceRoutes,
 ];

@@ -1,11 +1,14 @@
-import { required } from "../../../shared/catalog/state.js";
+import type { Place } from "../../../shared/catalog/offers.js";
+import { statesOf } from "../../../shared/catalog/services.js";
+import { type Agent, type Catalog, required } from "../../../shared/catalog/state.js";
 import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/runs.js";
 import { openRun } from "../../../shared/operations/runs.js";
 import { runView } from "../../../shared/operations/views.js";
-import { notFound } from "../../../shared/problem.js";
+import { endRun } from "../../../shared/operations/waking.js";
+import { invalid, notFound } from "../../../shared/problem.js";
 import { runList } from "../../../shared/projections/runs.js";
-import { finishRun, startTurn } from "../../../shared/runs/turns.js";
+import { startTurn } from "../../../shared/runs/turns.js";
 import { listPage } from "../paging.js";
 import { idOf } from "../references.js";
 import { type Caller, type Reply, type Route, route } from "../route.js";
@@ -13,6 +16,14 @@ import { maySee, visibleRun } from "../visible-run.js";
 
 async function runReply(caller: Caller, runId: string): Promise<Reply<api.Run>> {
   return { runId, body: await runView(caller.workspace, await visibleRun(caller, runId)) };
+}
+
+function startingPoint(catalog: Catalog, { agentId, serviceId }: api.StartRun): { agent: Agent; place?: Place } {
+  const service = serviceId === undefined ? undefined : required(catalog.services, "service", serviceId);
+  const agent = required(catalog.agents, "agent", agentId ?? (service?.agentId as string));
+  if (service && service.agentId !== agent.id)
+    throw invalid("The service is another agent's. Give serviceId or agentId alone.");
+  return { agent, place: service && { serviceId: service.id, state: statesOf(catalog, service)[0] as string } };
 }
 
 export const runRoutes: Route[] = [
@@ -27,9 +38,9 @@ export const runRoutes: Route[] = [
     answer: api.Run,
     async handle(request) {
       const { workspace, author, key, body } = request;
-      const agent = required(workspace.catalog.agents, "agent", body.agentId);
-      if (!maySee(key, agent.id)) throw notFound("agent", body.agentId);
-      const { runId, created } = await openRun(workspace, author, agent, body);
+      const { agent, place } = startingPoint(workspace.catalog, body);
+      if (!maySee(key, agent.id)) throw notFound("agent or service", body.agentId ?? (body.serviceId as string));
+      const { runId, created } = await openRun(workspace, author, agent, { ...body, place });
       return { ...(await runReply(request, runId)), status: created ? 201 : 200 };
     },
   }),
@@ -84,7 +95,7 @@ export const runRoutes: Route[] = [
     answer: api.Run,
     async handle(request) {
       const { run } = await visibleRun(request, request.params.runId);
-      await request.workspace.changeRun(request.author, run.id, (scene) => finishRun(scene.run));
+      await endRun(request.workspace, run, request.author);
       return runReply(request, run.id);
     },
   }),

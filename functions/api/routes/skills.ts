@@ -2,6 +2,7 @@ import * as z from "zod";
 import { createSkill, importSkill, unresolvedWarnings } from "../../../shared/catalog/skills.js";
 import { required, type Skill } from "../../../shared/catalog/state.js";
 import { byName } from "../../../shared/catalog/table.js";
+import { requireToolsScopeForAll } from "../../../shared/catalog/task-skills.js";
 import { deleteSkill, switchSkill } from "../../../shared/catalog/withdrawal.js";
 import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/skills.js";
@@ -132,6 +133,7 @@ export const skillRoutes: Route[] = [
       await workspace.changeCatalog(author, (catalog) => {
         const skill = required(catalog.skills, "skill", params.skillId);
         refuseStale(request, skill.newest.version);
+        if (body.enabled) requireToolsScopeForAll(request.key, skill);
         return switchSkill(catalog, skill, body.enabled);
       });
       return skillReply(workspace, required(workspace.catalog.skills, "skill", params.skillId));

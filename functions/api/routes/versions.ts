@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { addVersion, publishSkill, versionOf } from "../../../shared/catalog/skills.js";
 import { required, type Skill } from "../../../shared/catalog/state.js";
+import { requireToolsScope } from "../../../shared/catalog/task-skills.js";
 import { PageQuery, pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/skills.js";
 import {
@@ -76,6 +77,7 @@ export const versionRoutes: Route[] = [
       await workspace.changeCatalog(author, (catalog) => {
         const skill = required(catalog.skills, "skill", found.id);
         refuseStale(request, skill.newest.version);
+        requireToolsScope(request.key, chosen ?? skill.newest);
         return publishSkill(skill, chosen ?? skill.newest);
       });
       return skillReply(workspace, found);

@@ -40,7 +40,7 @@ export async function approvalView({ workspace, origin }: Caller, run: Run, appr
 export async function approvalReply(caller: Caller, run: Run, approval: Approval): Promise<Reply<api.ApprovalDetail>> {
   const [view, markdown] = await Promise.all([
     approvalView(caller, run, approval),
-    approval.skill && markdownOf(caller.workspace, approval.skill),
+    approval.kind === "load" && approval.skill ? markdownOf(caller.workspace, approval.skill) : null,
   ]);
   return { runId: run.id, body: { ...view, markdown } };
 }

@@ -50,6 +50,7 @@ export function versionView(skill: Skill, past: PastVersion): api.SkillVersion {
     source,
     warnings,
     published,
+    everPublished: skill.everPublished.has(version),
     createdAt,
     createdBy,
   };

@@ -56,6 +56,9 @@ export class Database {
 
   close(): void {
     this.#flush();
+    // The driver keeps the connection until its statements are collected, so the log and the lock are let go here.
+    // The lock ends with the next read.
+    this.#db.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version;");
     this.#db.close();
   }
 

@@ -1,0 +1,117 @@
+import type { CatalogEvent } from "../../../shared/catalog/events.js";
+import { changedFields, saveTaskSkill } from "../../../shared/catalog/task-skills.js";
+import { deleteSkill } from "../../../shared/catalog/withdrawal.js";
+import * as api from "../../../shared/contract/task-skills.js";
+import { taskWarnings } from "../../../shared/execution/tasks/warnings.js";
+import { checkTask, savedToolWarnings } from "../../../shared/operations/task-checks.js";
+import { newId } from "../../../shared/store/ids.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { etag, refuseStale } from "../preconditions.js";
+import { madeId } from "../references.js";
+import { type Caller, type Reply, type Route, route } from "../route.js";
+import { referencesOf, taskSkillIn, taskSkillPage, taskSkillView } from "../views/task-skills.js";
+import { inWorkspace } from "../workspace-routes.js";
+
+async function save(
+  { workspace, key }: Caller,
+  id: string,
+  before: Partial<api.TaskFields>,
+  change: api.UpdateTaskSkill,
+): Promise<CatalogEvent[]> {
+  const fields = await checkTask(workspace, changedFields(before, change));
+  const { SKILLGATE_MODEL } = workspace.platform.config.environment ?? process.env;
+  const warnings = [...taskWarnings(fields, SKILLGATE_MODEL), ...savedToolWarnings(workspace, fields)];
+  return saveTaskSkill(workspace.catalog, id, { fields, enabled: change.enabled, warnings, by: key });
+}
+
+async function reply(workspace: Workspace, reference: string): Promise<Reply<api.TaskSkill>> {
+  const body = await taskSkillView(workspace, taskSkillIn(workspace.catalog, reference));
+  return { headers: etag(body.version), body };
+}
+
+export const taskSkillRoutes: Route[] = inWorkspace([
+  route({
+    method: "POST",
+    path: "/skills",
+    name: "createTaskSkill",
+    summary: "Save a task skill, which is live at once",
+    scopes: ["SKILLS:WRITE"],
+    body: api.CreateTaskSkill,
+    statuses: [201],
+    answer: api.TaskSkill,
+    async handle(request) {
+      const outcome = await request.workspace.changeCatalog(request.author, () =>
+        save(request, newId("skill"), {}, request.body),
+      );
+      return reply(request.workspace, madeId(outcome, "skillId"));
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/skills",
+    name: "listTaskSkills",
+    summary: "List task skills",
+    scopes: ["SKILLS:READ"],
+    query: api.TaskSkillQuery,
+    statuses: [200],
+    answer: api.itemsOf(api.TaskSkill),
+    handle: async ({ workspace, query }) => ({ body: await taskSkillPage(workspace, query) }),
+  }),
+  route({
+    method: "GET",
+    path: "/skills/{id}",
+    name: "getTaskSkill",
+    summary: "Read a task skill",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: api.TaskSkill,
+    handle: ({ workspace, params }) => reply(workspace, params.id),
+  }),
+  route({
+    method: "PUT",
+    path: "/skills/{id}",
+    name: "updateTaskSkill",
+    summary: "Change the given fields, as a new version",
+    scopes: ["SKILLS:WRITE"],
+    body: api.UpdateTaskSkill,
+    statuses: [200],
+    answer: api.TaskSkill,
+    async handle(request) {
+      const { workspace, author, params, body } = request;
+      await workspace.changeCatalog(author, async (catalog) => {
+        const { id, newest } = taskSkillIn(catalog, params.id);
+        refuseStale(request, newest.version);
+        return save(request, id, await workspace.json<api.TaskFields>(newest.bodyDigest), body);
+      });
+      return reply(workspace, params.id);
+    },
+  }),
+  route({
+    method: "DELETE",
+    path: "/skills/{id}",
+    name: "deleteTaskSkill",
+    summary: "Delete a task skill that nothing uses",
+    scopes: ["SKILLS:WRITE"],
+    statuses: [204],
+    async handle(request) {
+      await request.workspace.changeCatalog(request.author, (catalog) => {
+        const skill = taskSkillIn(catalog, request.params.id);
+        refuseStale(request, skill.newest.version);
+        return deleteSkill(catalog, skill, false);
+      });
+      return {};
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/skills/{id}/references",
+    name: "getTaskSkillReferences",
+    summary: "The context graphs, services and agents that use a task skill",
+    scopes: ["SKILLS:READ"],
+    statuses: [200],
+    answer: api.TaskReferences,
+    handle: async ({ workspace: { catalog }, params }) => ({
+      body: referencesOf(catalog, taskSkillIn(catalog, params.id)),
+    }),
+  }),
+]);

@@ -1,0 +1,105 @@
+import * as z from "zod";
+import { requireToolsScope } from "../../../shared/catalog/task-skills.js";
+import { Wait } from "../../../shared/contract/runs.js";
+import { type TaskFields, TestResult, TestTaskSkill } from "../../../shared/contract/task-skills.js";
+import { LIMITS } from "../../../shared/limits.js";
+import { compileSchema } from "../../../shared/manifest/json-schema.js";
+import { newRunId } from "../../../shared/operations/runs.js";
+import { invalid, notFound, Problem } from "../../../shared/problem.js";
+import { startTest, TEST_CALL } from "../../../shared/runs/messages.js";
+import { type Call, TEST_AGENT } from "../../../shared/runs/state.js";
+import { partitionOf } from "../../../shared/store/layout.js";
+import { type Caller, type Reply, type Route, route } from "../route.js";
+import { taskSkillIn } from "../views/task-skills.js";
+import { visibleRun } from "../visible-run.js";
+import { waitFor } from "../waiting.js";
+import { inWorkspace } from "../workspace-routes.js";
+
+async function testReply(caller: Caller, skillId: string, runId: string, seconds: number): Promise<Reply<TestResult>> {
+  const { workspace, key } = caller;
+  const read = async (): Promise<Call> => {
+    const { run } = await visibleRun(caller, runId);
+    const call = run.agentId === TEST_AGENT && run.keyId === key.id ? run.calls.get(TEST_CALL) : undefined;
+    if (call?.authority?.capability.id !== skillId) throw notFound("test by this key", runId);
+    return call;
+  };
+  const call = await waitFor(caller, {
+    seconds,
+    partition: partitionOf(workspace.id, runId),
+    runId,
+    read,
+    isReady: ({ work }) => !work,
+  });
+  const { run } = await workspace.scene(runId);
+  const status = call.work ? "running" : call.status === "completed" ? "completed" : "failed";
+  const { output = null, toolLog = [] } =
+    (call.output?.from === "payload" && (await workspace.payload(run, call.output.place))) || {};
+  const { rounds = 0, durationMs = 0, inputTokens = 0, outputTokens = 0, cachedTokens = 0 } = call.usage ?? {};
+  const poll_url = `${caller.origin}/v1/${workspace.id}/skills/${skillId}/tests/${runId}`;
+  const body: TestResult = {
+    test_id: runId,
+    status,
+    poll_url,
+    result: status === "completed" ? output : null,
+    error: status === "failed" ? String(output) : null,
+    rounds,
+    duration_ms: durationMs,
+    input_tokens: inputTokens,
+    output_tokens: outputTokens,
+    cached_tokens: cachedTokens,
+    sub_tool_logs: toolLog,
+  };
+  return status === "running" ? { status: 202, headers: { location: poll_url }, body } : { body };
+}
+
+export const taskTestRoutes: Route[] = inWorkspace([
+  route({
+    method: "POST",
+    path: "/skills/{id}/test",
+    name: "testTaskSkill",
+    summary: "Run a task skill with no conversation",
+    scopes: ["SKILLS:WRITE"],
+    query: z.object({ wait: Wait.unwrap().default(LIMITS.waitSeconds) }),
+    body: TestTaskSkill,
+    statuses: [200, 202],
+    answer: TestResult,
+    answersAfresh: true,
+    async handle(request) {
+      const { workspace, author, key, params, query, body } = request;
+      const skill = taskSkillIn(workspace.catalog, params.id);
+      const version = skill.newest;
+      requireToolsScope(key, version);
+      if (version.task?.approvalRequired && !key.scopes.includes("REVIEW:WRITE")) {
+        throw new Problem(
+          403,
+          "missing_scope",
+          "This skill needs approval for each execution, so testing it needs REVIEW:WRITE as well.",
+        );
+      }
+      const fault = compileSchema((await workspace.json<TaskFields>(version.bodyDigest)).input_schema)(body.input);
+      if (fault) throw invalid(`The input does not fit input_schema. ${fault}`, [{ path: "input", message: fault }]);
+
+      const runId = await newRunId(workspace, author);
+      const payload = { arguments: body.input, mocks: body.static_tool_mocks ?? undefined };
+      await workspace.changeRun(author, runId, (scene) => startTest(scene, runId, { skill, version }, payload));
+      return testReply(request, skill.id, runId, query.wait);
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/skills/{id}/tests/{runId}",
+    name: "getTaskSkillTest",
+    summary: "Read a test that this key started",
+    scopes: ["SKILLS:WRITE"],
+    query: z.object({ wait: Wait }),
+    statuses: [200, 202],
+    answer: TestResult,
+    handle: async (request) =>
+      testReply(
+        request,
+        taskSkillIn(request.workspace.catalog, request.params.id).id,
+        request.params.runId,
+        request.query.wait,
+      ),
+  }),
+]);

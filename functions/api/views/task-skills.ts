@@ -1,0 +1,86 @@
+import type * as z from "zod";
+import { graphsWith } from "../../../shared/catalog/context-graphs.js";
+import type { Catalog, Skill } from "../../../shared/catalog/state.js";
+import { find } from "../../../shared/catalog/table.js";
+import type { TaskDefinition } from "../../../shared/catalog/task-skills.js";
+import type { Items, TaskReferences, TaskSkill, TaskSkillQuery } from "../../../shared/contract/task-skills.js";
+import { notFound } from "../../../shared/problem.js";
+import { ordinal } from "../../../shared/store/layout.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { decodeCursor, encodeCursor } from "../paging.js";
+
+type Query = z.infer<typeof TaskSkillQuery>;
+
+export function taskSkillIn(catalog: Catalog, reference: string): Skill {
+  const skill = find(catalog.skills, reference);
+  if (skill?.kind !== "task") throw notFound("task skill", reference);
+  return skill;
+}
+
+export async function taskSkillView(
+  workspace: Workspace,
+  { id, enabled, newest, createdAt, updatedAt }: Skill,
+): Promise<TaskSkill> {
+  const definition = await workspace.json<TaskDefinition>(newest.bodyDigest);
+  return {
+    id,
+    workspace_id: workspace.id,
+    ...definition,
+    enabled,
+    warnings: newest.warnings,
+    created_at: createdAt,
+    updated_at: updatedAt,
+  };
+}
+
+const SORT_VALUES: Record<Query["sort_by"], (skill: Skill) => string> = {
+  name: (skill) => skill.newest.task?.name.toLowerCase() ?? "",
+  slug: (skill) => skill.slug,
+  created_at: (skill) => skill.createdAt,
+  updated_at: (skill) => skill.updatedAt,
+};
+
+/** The token is the last entry's place in the order, not a count, so a skill added meanwhile shifts nothing. */
+export async function taskSkillPage(workspace: Workspace, query: Query): Promise<Items<TaskSkill>> {
+  const { enabled, execution_tier: tier, search = "", sort_by, limit } = query;
+  const after = decodeCursor(query.continuation_token, new RegExp(`^${sort_by} `)) ?? "";
+  const matching = [...workspace.catalog.taskSkills].filter(
+    (skill) =>
+      (enabled ?? skill.enabled) === skill.enabled &&
+      (tier ?? skill.newest.task?.tier) === skill.newest.task?.tier &&
+      SORT_VALUES.name(skill).includes(search.toLowerCase()),
+  );
+  const rest = matching
+    .map((skill) => ({
+      skill,
+      place: `${sort_by} ${SORT_VALUES[sort_by](skill)}\0${ordinal(skill.addedIn[0] as number)}`,
+    }))
+    .filter(({ place }) => place > after)
+    .sort((a, b) => (a.place < b.place ? -1 : 1));
+  const has_more = rest.length > limit;
+  return {
+    items: await Promise.all(rest.slice(0, limit).map(({ skill }) => taskSkillView(workspace, skill))),
+    has_more,
+    continuation_token: has_more ? encodeCursor(rest[limit - 1]?.place ?? null) : null,
+    total: matching.length,
+  };
+}
+
+export function referencesOf(catalog: Catalog, skill: Skill): TaskReferences {
+  const graphs = graphsWith(catalog, skill.id);
+  const services = [...catalog.services.byId.values()].filter(({ contextGraphId }) =>
+    graphs.some(({ id }) => id === contextGraphId),
+  );
+  return {
+    skill_id: skill.id,
+    skill_slug: skill.slug,
+    context_graph_references: graphs.map(({ id, name, revision, states }) => ({
+      context_graph_id: id,
+      context_graph_name: name,
+      version: revision,
+      states: [...states].filter(([, skills]) => skills.has(skill.id)).map(([state_name]) => ({ state_name })),
+    })),
+    service_references: services.map(({ id }) => id),
+    agent_references: [...skill.bindings.keys()],
+  };
+}

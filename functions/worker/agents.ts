@@ -1,0 +1,139 @@
+import type { AgentProfile } from "../../shared/catalog/agents.js";
+import { required } from "../../shared/catalog/state.js";
+import { CallFailure } from "../../shared/execution/failure.js";
+import type { Job } from "../../shared/execution/job.js";
+import { runLoop } from "../../shared/execution/model/loop.js";
+import { newState, withUserMessage } from "../../shared/execution/model/state.js";
+import type { LoopState, Round } from "../../shared/execution/model/types.js";
+import { LIMITS } from "../../shared/limits.js";
+import { openRun } from "../../shared/operations/runs.js";
+import { current } from "../../shared/operations/waking.js";
+import type { Ending, Started } from "../../shared/operations/work.js";
+import { Problem } from "../../shared/problem.js";
+import type { Run } from "../../shared/runs/state.js";
+import { startTurn } from "../../shared/runs/turns.js";
+import { Checkpoint, CONVERSATION } from "../../shared/store/checkpoints.js";
+import type { Author, Workspace } from "../../shared/store/workspace.js";
+import { type Driven, roundOf, Suspension } from "./gated-tools.js";
+import type { Ownership } from "./ownership.js";
+
+const MAX_TOKENS = 4096;
+
+/** A run's transcript, and the call whose message the agent is answering or has answered last. */
+interface Conversation {
+  callId: string;
+  state: LoopState;
+}
+
+interface Errand {
+  run: Run;
+  text: string;
+  /** The turn of the first model request. */
+  firstTurn: number;
+  prefix: string;
+}
+
+/** A message to the run's own agent, or a task for a subagent in a run of its own. Both pass the same gate. */
+export async function executeAgent(
+  workspace: Workspace,
+  job: Job<unknown>,
+  started: Started,
+  ownership: Ownership,
+): Promise<Ending> {
+  const { run, call } = started;
+  try {
+    const errand: Errand =
+      call.authority?.capability.kind === "message"
+        ? { run, text: job.input.text as string, firstTurn: call.turn, prefix: `${call.callId}.` }
+        : { run: await childRun(workspace, started), text: job.input.task as string, firstTurn: 1, prefix: "" };
+    return await drive(workspace, errand, started, ownership, job.signal);
+  } catch (error) {
+    if (error instanceof Suspension) return { awaiting: error.awaiting };
+    throw asFailure(error);
+  }
+}
+
+/** What the gate says to a driver, such as that the run has finished, ends the call. */
+function asFailure(error: unknown): unknown {
+  return error instanceof Problem && error.status < 500 ? new CallFailure(error.code, error.message) : error;
+}
+
+/** A subagent acts for the same end user, and the key behind the outermost run may not review it either. */
+async function childRun(workspace: Workspace, { run, call }: Started): Promise<Run> {
+  const depth = (run.parent?.depth ?? 0) + 1;
+  if (depth > LIMITS.subagentDepth) {
+    throw new CallFailure("too_deep", `Subagents go at most ${LIMITS.subagentDepth} deep. Do this task yourself.`);
+  }
+  const agent = required(workspace.catalog.agents, "agent", call.authority?.capability.id as string);
+  const { subject, context } = (await workspace.payload(run, run.startPayload)) ?? {};
+  const parent = { runId: run.id, callId: call.callId, depth, keyId: run.keyId };
+  const { runId } = await openRun(workspace, authorFor(run.agentId), agent, { subject, context, parent });
+  return current(workspace, runId);
+}
+
+async function drive(
+  workspace: Workspace,
+  errand: Errand,
+  { call }: Started,
+  ownership: Ownership,
+  signal: AbortSignal,
+): Promise<Ending> {
+  const { run, text, firstTurn, prefix } = errand;
+  const { platform } = workspace;
+  const beganAt = Date.parse(call.work?.beganAt as string);
+  const agent = required(workspace.catalog.agents, "agent", run.agentId);
+  const { model, systemPrompt: system } = await workspace.json<AgentProfile>(agent.digest);
+  const checkpoint = new Checkpoint<Conversation>(platform, workspace.id, run.id, CONVERSATION);
+  const saved = await checkpoint.load();
+  const state = !saved
+    ? newState(text)
+    : saved.callId === call.callId
+      ? saved.state
+      : withUserMessage(saved.state, text);
+  const driven: Driven = { workspace, run, author: authorFor(run.agentId), prefix };
+
+  async function round(number: number): Promise<Round> {
+    await ownership.confirm();
+    await current(workspace, run.id);
+    const turn = firstTurn + number - 1;
+    await workspace.changeRun(driven.author, run.id, (scene) => (run.turn < turn ? startTurn(scene, { turn }) : []));
+    return roundOf(driven);
+  }
+  const save = (): Promise<void> => checkpoint.save({ callId: call.callId, state }).then(() => ownership.confirm());
+  const loop = {
+    model,
+    system,
+    maxTokens: MAX_TOKENS,
+    maxRounds: agent.maxTurns,
+    thinkingEffort: null,
+    caching: true,
+    round,
+    save,
+    signal,
+  };
+  const result = await runLoop(loop, state, platform).then(
+    ({ text: answer }) => ({ output: answer.toWellFormed() }),
+    (error: unknown) => {
+      const failure = asFailure(error);
+      if (failure instanceof CallFailure) return { failure };
+      throw error;
+    },
+  );
+  const { rounds, inputTokens, outputTokens, cachedTokens } = state;
+  const used = model ?? (platform.config.environment ?? process.env).SKILLGATE_MODEL ?? null;
+  return {
+    ...result,
+    usage: {
+      model: used,
+      rounds,
+      inputTokens,
+      outputTokens,
+      cachedTokens,
+      durationMs: Math.max(0, platform.now() - beganAt),
+    },
+  };
+}
+
+function authorFor(agentId: string): Author {
+  return { actor: { type: "system", agentId } };
+}

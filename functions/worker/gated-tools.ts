@@ -1,0 +1,87 @@
+import type { JsonObject } from "../../shared/contract/common.js";
+import type { LoopTool, Round, ToolOutcome } from "../../shared/execution/model/types.js";
+import { makeCall } from "../../shared/operations/calls.js";
+import { callView, runView } from "../../shared/operations/views.js";
+import { current } from "../../shared/operations/waking.js";
+import { cut } from "../../shared/problem.js";
+import type { Awaiting } from "../../shared/runs/events.js";
+import type { Run } from "../../shared/runs/state.js";
+import { findTarget } from "../../shared/runs/targets.js";
+import { blockedBy } from "../../shared/runs/work.js";
+import { storageFault } from "../../shared/storable.js";
+import { partitionOf } from "../../shared/store/layout.js";
+import type { Author, Workspace } from "../../shared/store/workspace.js";
+
+const LOOK_AGAIN_MS = 1000;
+
+/** Unwinds the model's loop when one of its calls waits for a person. */
+export class Suspension extends Error {
+  constructor(readonly awaiting: Awaiting) {
+    super("The agent waits for a reviewer");
+  }
+}
+
+export interface Driven {
+  workspace: Workspace;
+  run: Run;
+  author: Author;
+  /** Goes before the loop's own ids, to make each `callId`. */
+  prefix: string;
+}
+
+/** This turn's tools, each a call through the gate. No process of the agent's is there to run a `client` tool. */
+export async function roundOf(driven: Driven): Promise<Round> {
+  const { tools, deliveries } = await runView(driven.workspace, await driven.workspace.scene(driven.run.id));
+  const gated = (name: string, description = "", inputSchema: JsonObject = {}): LoopTool => ({
+    name,
+    description,
+    inputSchema,
+    gated: true,
+    execute: (input, { id, signal }) =>
+      callThroughGate(driven, { callId: driven.prefix + id, name: cut(name.toWellFormed(), 256), input }, signal),
+  });
+  return {
+    tools: tools
+      .filter(({ kind }) => kind !== "client")
+      .map((tool) => gated(tool.wireName, tool.description, tool.inputSchema)),
+    notes: deliveries.map(
+      ({ name, status, output }) => `An earlier call of ${name} has ${status}: ${JSON.stringify(output)}`,
+    ),
+    otherTool: gated,
+  };
+}
+
+async function callThroughGate(
+  { workspace, run, author }: Driven,
+  { callId, name, input }: { callId: string; name: string; input: JsonObject },
+  signal: AbortSignal,
+): Promise<ToolOutcome> {
+  await current(workspace, run.id);
+  const target = findTarget(await workspace.scene(run.id), name);
+  if (target?.is === "capability" && target.callable.capability.kind === "client") {
+    return {
+      isError: true,
+      output: `${name} runs in another program, which is not part of this conversation. Go on without it.`,
+    };
+  }
+  const fault = storageFault(input);
+  if (fault) return { isError: true, output: `In the arguments, ${fault.path} ${fault.message}.` };
+
+  const { call } = await makeCall(workspace, author, run.id, { callId, name, arguments: input });
+  while (run.open.has(call)) {
+    const approval = blockedBy(run, call);
+    if (approval) throw new Suspension({ runId: run.id, callId, approval });
+    if (call.authority?.capability.delivery) break;
+    await workspace.platform.items.watch(partitionOf(workspace.id, run.id), LOOK_AGAIN_MS);
+    signal.throwIfAborted();
+    await current(workspace, run.id);
+  }
+  if (call.authority?.capability.delivery)
+    return { output: `${call.name} has started. Its result will be given to you later.` };
+  const { status, output, activated = [], files } = await callView(workspace, run, call);
+  const notes = [
+    ...(files ? [`Files that read_skill_file can read: ${files.join(", ")}`] : []),
+    ...(activated.length > 0 ? [`New tools: ${activated.join(", ")}`] : []),
+  ];
+  return { isError: status !== "completed", output: notes.length > 0 ? [output, ...notes].join("\n\n") : output };
+}

@@ -1,0 +1,42 @@
+import { canonical, sha256Hex } from "../../shared/digest.js";
+import type { Started } from "../../shared/operations/work.js";
+import { checkpointsPartition, resultKey } from "../../shared/store/layout.js";
+import type { Workspace } from "../../shared/store/workspace.js";
+
+const KEPT_MS = 60 * 60 * 1000;
+
+interface Pointer {
+  runId: string;
+  callId: string;
+}
+
+/** The `direct` tier's cache. A definition's digest is its version's own. */
+export function resultHash({ call }: Started, input: unknown): string {
+  return sha256Hex(canonical([call.authority?.capability.id, call.authority?.capability.digest, input]));
+}
+
+export async function cachedResult(workspace: Workspace, hash: string): Promise<{ output: unknown } | undefined> {
+  const item = await workspace.platform.items.get(resultKey(workspace.id, hash));
+  if (!item || (item.expiresAt ?? 0) <= workspace.platform.now()) return undefined;
+  const { runId, callId } = JSON.parse(item.value) as Pointer;
+  const { run } = await workspace.scene(runId);
+  const call = run.calls.get(callId);
+  const { status, output } = call?.held ?? call ?? {};
+  const payload =
+    status === "completed" && output?.from === "payload" ? await workspace.payload(run, output.place) : undefined;
+  return payload && { output: payload.output };
+}
+
+export async function cacheResult({ id, platform }: Workspace, hash: string, { run, call }: Started): Promise<void> {
+  const expiresAt = platform.now() + KEPT_MS;
+  const lifetime = { expiresAt, rank: expiresAt };
+  // The run's own note comes first: it is how an erasure finds the pointer, whose key is a hash of the input.
+  await platform.items.putIfHigher({
+    partition: checkpointsPartition(id, run.id),
+    sort: `result#${hash}`,
+    value: "",
+    ...lifetime,
+  });
+  const pointer: Pointer = { runId: run.id, callId: call.callId };
+  await platform.items.putIfHigher({ ...resultKey(id, hash), value: JSON.stringify(pointer), ...lifetime });
+}

@@ -1,0 +1,50 @@
+import { cancelCall } from "../runs/calls.js";
+import type { Call, Run } from "../runs/state.js";
+import { finishRun } from "../runs/turns.js";
+import { blockedBy, requeued } from "../runs/work.js";
+import { BY_SYSTEM, type Workspace } from "../store/workspace.js";
+import { childRunId } from "./runs.js";
+import { settleRun } from "./settling.js";
+
+/** Queues again each suspended call, in this run and in those above it, whose approval is no longer pending. */
+export async function wake(workspace: Workspace, run: Run): Promise<void> {
+  for (const call of [...run.open]) {
+    const awaiting = call.work?.awaiting;
+    if (!awaiting) continue;
+    const inner = await current(workspace, awaiting.runId);
+    if (blockedBy(inner, inner.calls.get(awaiting.callId))?.approvalId === awaiting.approval.approvalId) continue;
+    await workspace.changeRun(BY_SYSTEM, run.id, () =>
+      call.work?.awaiting === awaiting ? [requeued(run, call, "resumed")] : [],
+    );
+  }
+  if (run.parent) await wake(workspace, await current(workspace, run.parent.runId));
+}
+
+/** Once a call that drove an agent has ended, nothing that the agent left behind should wait for a reviewer. */
+export async function closeBehind(workspace: Workspace, run: Run, call: Call): Promise<void> {
+  const kind = call.authority?.capability.kind;
+  if (run.open.has(call)) return;
+  if (kind === "agent") await endRun(workspace, await current(workspace, childRunId(run.id, call.callId)));
+  if (kind !== "message") return;
+  for (const made of [...run.open].filter(({ callId }) => callId.startsWith(`${call.callId}.`))) {
+    if (!blockedBy(run, made)) continue;
+    await workspace.changeRun(BY_SYSTEM, run.id, (scene) => (blockedBy(run, made) ? cancelCall(scene, made) : []));
+    await closeBehind(workspace, run, made);
+  }
+  await settleRun(workspace, run.id);
+}
+
+/** Finishes a run, and the runs of the subagents that were working for it. */
+export async function endRun(workspace: Workspace, run: Run, author = BY_SYSTEM): Promise<void> {
+  if (run.id === "") return;
+  const open = [...run.open];
+  await workspace.changeRun(author, run.id, () => finishRun(run));
+  await settleRun(workspace, run.id);
+  for (const call of open) await closeBehind(workspace, run, call);
+}
+
+/** For an invocation that has waited or worked since it first read the run. */
+export async function current(workspace: Workspace, runId: string): Promise<Run> {
+  await workspace.refresh(runId);
+  return (await settleRun(workspace, runId)).run;
+}

@@ -1,0 +1,48 @@
+import { taskCapability } from "../catalog/capabilities.js";
+import { required, type Skill, type Version } from "../catalog/state.js";
+import { conflict } from "../problem.js";
+import { refuseNewCall, release } from "./calls.js";
+import type { Payload, RunEvent } from "./events.js";
+import { heldAs } from "./grants.js";
+import { type Run, type Scene, TEST_AGENT } from "./state.js";
+import { startRun, startTurn } from "./turns.js";
+
+export const MESSAGE = "message";
+export const TEST_CALL = "test";
+
+/** A user's message is a call of the run's own agent, which the worker executes as it does a subagent's. */
+export function sendMessage(scene: Scene, messageId: string, text: string): RunEvent[] {
+  const { run, catalog } = scene;
+  refuseNewCall(run);
+  if (run.parent) throw conflict("run_is_driven", "This is a subagent's run, which only its parent's call drives.");
+  const busy = [...run.open].find(({ authority }) => authority?.capability.kind === "message");
+  if (busy)
+    throw conflict(
+      "message_in_progress",
+      `The agent is still on ${busy.callId}. Wait for its answer, or cancel that call.`,
+    );
+
+  const { id, digest } = required(catalog.agents, "agent", run.agentId);
+  const callable = heldAs(id, { id, name: MESSAGE, kind: "message", digest, approvalRequired: false });
+  const isFresh = run.turn === 1 && run.calls.size === 0;
+  return [
+    ...(isFresh ? [] : startTurn(scene, { turn: run.turn + 1, newMessage: true })),
+    release(scene, { callId: messageId, name: MESSAGE, payload: { arguments: { text } } }, callable),
+  ];
+}
+
+/** A test is a run of one call and no agent, so it has the same worker, limits, log and erasure as any other. */
+export function startTest(
+  scene: Scene,
+  runId: string,
+  tested: { skill: Skill; version: Version },
+  payload: Payload,
+): RunEvent[] {
+  if (scene.run.id !== "") return [];
+  const run: Run = { ...scene.run, id: runId, agentId: TEST_AGENT };
+  const callable = heldAs(TEST_AGENT, { ...taskCapability(tested.skill, tested.version), delivery: undefined });
+  return [
+    ...startRun(scene.run, runId, { id: TEST_AGENT }, {}),
+    release({ ...scene, run }, { callId: TEST_CALL, name: callable.name, payload }, callable),
+  ];
+}
