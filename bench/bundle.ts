@@ -14,7 +14,7 @@ function printSize(name: string, bytes: number): void {
   console.log(`  ${name.padEnd(36)}${bytes.toLocaleString("en-US").padStart(10)}`);
 }
 
-console.log("Minified bytes, the AWS SDK included");
+console.log("Minified bytes, the AWS SDK included; the worker also has a copy of playwright-core");
 for (const [name, metafile] of Object.entries(bundles)) printSize(name, contentsOf(metafile).bytes);
 
 const { bytes, packages, heavy } = contentsOf(bundles.api as Metafile);

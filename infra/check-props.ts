@@ -21,6 +21,7 @@ function faultOf(props: SkillgateProps): string | undefined {
   if (table && !table.tableStreamArn)
     return "the table must be imported with its tableStreamArn, which wakes the relay.";
   if (!vpc && (vpcSubnets || securityGroups)) return "vpcSubnets and securityGroups need a vpc.";
+  if (workerEnvironment?.SKILLGATE_MODEL) return "set SKILLGATE_MODEL with defaultModel, so that the API knows it too.";
   const reserved = Object.keys(workerEnvironment ?? {}).find((name) =>
     Object.values<string>(ENVIRONMENT).includes(name),
   );

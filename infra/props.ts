@@ -42,6 +42,10 @@ export interface SkillgateProps {
   readonly securityGroups?: readonly ISecurityGroup[];
   /** The state machines that flows may start. */
   readonly flowStateMachines?: readonly IStateMachine[];
+  /** For task skills and subagents that name no model, as `provider/model`. */
+  readonly defaultModel?: string;
+  /** The Bedrock models that the worker may invoke: ids of models or of inference profiles, or ARNs. */
+  readonly bedrockModels?: readonly string[];
   /** More variables for the worker. They can be read in the template, so secrets do not belong here. */
   readonly workerEnvironment?: Readonly<Record<string, string>>;
   /** A table that was retained or restored, imported with the ARN of its stream. @default a new table */

@@ -9,10 +9,13 @@ export class SkillgateStack extends Stack {
   constructor(app: App) {
     const context = (name: string): string | undefined => app.node.tryGetContext(name)?.toString().trim() || undefined;
     super(app, context("stackName") ?? "Skillgate", { description: "Skillgate: agent skills behind an approval gate" });
+    const list = (name: string): string[] => context(name)?.match(/[^\s,]+/g) ?? [];
     const alarmTopicArn = context("alarmTopicArn");
     this.skillgate = new Skillgate(this, "Skillgate", {
       publicUrl: context("publicUrl"),
-      allowedHosts: context("allowedHosts")?.match(/[^\s,]+/g) ?? [],
+      allowedHosts: list("allowedHosts"),
+      defaultModel: context("defaultModel"),
+      bedrockModels: list("bedrockModels"),
       alarmTopic: alarmTopicArn === undefined ? undefined : Topic.fromTopicArn(this, "AlarmTopic", alarmTopicArn),
     });
   }

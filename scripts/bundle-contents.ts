@@ -23,6 +23,9 @@ export interface Contents {
 export function contentsOf({ outputs }: Metafile): Contents {
   const files = Object.values(outputs);
   const sources = files.flatMap(({ inputs }) => Object.entries(inputs)).filter(([, input]) => input.bytesInOutput > 0);
+  // A package that is left out of the bundle is still loaded by it.
+  const external = files.flatMap(({ imports }) => imports.filter((each) => each.external));
+  const paths = [...sources.map(([path]) => path), ...external.map(({ path }) => `node_modules/${path}/`)];
   const packages = new Map<string, number>();
   for (const [path, { bytesInOutput }] of sources) {
     const name = /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? "skillgate";
@@ -32,7 +35,7 @@ export function contentsOf({ outputs }: Metafile): Contents {
     bytes: files.reduce((sum, { bytes }) => sum + bytes, 0),
     packages: [...packages].sort(([, a], [, b]) => b - a),
     heavy: Object.entries(KEPT_FROM_THE_API)
-      .filter(([, pattern]) => sources.some(([path]) => pattern.test(path)))
+      .filter(([, pattern]) => paths.some((path) => pattern.test(path)))
       .map(([kind]) => kind),
   };
 }

@@ -1,9 +1,14 @@
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, type Metafile } from "esbuild";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+/** It reads its own files at run time, so it cannot be bundled. A function that imports it gets a copy. */
+const PLAYWRIGHT = "playwright-core";
+/** Its type declarations, and the pages of its recorder and trace viewer. */
+const UNUSED_OF_PLAYWRIGHT = /playwright-core[\\/](types|lib[\\/]vite)$/;
 
 /**
  * Writes `<folder>/<name>/index.mjs` for each function, and answers what went into each.
@@ -38,8 +43,17 @@ async function bundle(entry: string, outdir: string): Promise<Metafile> {
     mainFields: ["module", "main"],
     // Bundled CommonJS packages still require Node's own modules.
     banner: { js: 'import{createRequire as __require}from"node:module";const require=__require(import.meta.url);' },
+    // Only the SDK's code for browsers imports bowser.
+    external: [PLAYWRIGHT, "bowser"],
     metafile: true,
     logLevel: "warning",
   });
+  if (Object.values(metafile.outputs).some(({ imports }) => imports.some(({ path }) => path === PLAYWRIGHT))) {
+    const filter = (path: string): boolean => !UNUSED_OF_PLAYWRIGHT.test(path);
+    cpSync(join(ROOT, "node_modules", PLAYWRIGHT), join(outdir, "node_modules", PLAYWRIGHT), {
+      recursive: true,
+      filter,
+    });
+  }
   return metafile;
 }

@@ -1,4 +1,4 @@
-import { Duration } from "aws-cdk-lib";
+import { Duration, Stack } from "aws-cdk-lib";
 import type { Construct } from "constructs";
 import { WORKER_TRIGGERS } from "../../functions/worker/triggers.js";
 import { ENVIRONMENT } from "../../shared/platform/aws/environment.js";
@@ -17,7 +17,7 @@ export function addApi(scope: Construct, setting: Setting, gateway: Gateway): Ha
     bundle: "api",
     description: "answers the HTTP API",
     timeout: REQUEST_TIMEOUT,
-    environment: flowEnvironment(setting),
+    environment: callEnvironment(setting),
   });
   setting.storage.grantManageSecrets(api);
   setting.storage.grantDelete(api, "payloads");
@@ -31,7 +31,7 @@ export function addMcp(scope: Construct, setting: Setting, gateway: Gateway): Ha
     bundle: "mcp",
     description: "serves each agent's tools over MCP",
     timeout: REQUEST_TIMEOUT,
-    environment: flowEnvironment(setting),
+    environment: callEnvironment(setting),
   });
   setting.storage.grantReadWorkspaceSecrets(mcp);
   gateway.route(mcp, "/v1/agents/{agentId}/mcp");
@@ -39,15 +39,19 @@ export function addMcp(scope: Construct, setting: Setting, gateway: Gateway): Ha
 }
 
 export function addWorker(scope: Construct, setting: Setting): Handler {
-  const { workerEnvironment, flowStateMachines = [] } = setting.props;
+  const { workerEnvironment, flowStateMachines = [], bedrockModels = [] } = setting.props;
   const worker = new BusHandler(scope, "Worker", setting, {
     bundle: "worker",
     description: "runs calls that outlast a request",
     triggers: WORKER_TRIGGERS,
     timeout: Duration.minutes(15),
-    environment: { ...workerEnvironment, ...flowEnvironment(setting) },
+    environment: { ...workerEnvironment, ...callEnvironment(setting) },
   });
   setting.storage.grantReadWorkspaceSecrets(worker);
+  setting.storage.grantReadModelKeys(worker);
+  for (const arn of bedrockModels.flatMap((model) => bedrockArns(Stack.of(scope), model))) {
+    worker.allow(["bedrock:InvokeModel"], arn);
+  }
   for (const machine of flowStateMachines) {
     machine.grantStartExecution(worker.function);
     machine.grantExecution(worker.function, "states:DescribeExecution");
@@ -55,6 +59,20 @@ export function addWorker(scope: Construct, setting: Setting): Handler {
   return worker;
 }
 
-function flowEnvironment({ props: { flowStateMachines = [] } }: Setting): Record<string, string> {
-  return { [ENVIRONMENT.flowStateMachines]: flowStateMachines.map(({ stateMachineArn }) => stateMachineArn).join(",") };
+/** What saving a flow or a skill is checked against, and what the worker then uses. */
+function callEnvironment({ props: { flowStateMachines = [], defaultModel } }: Setting): Record<string, string> {
+  return {
+    [ENVIRONMENT.flowStateMachines]: flowStateMachines.map(({ stateMachineArn }) => stateMachineArn).join(","),
+    ...(defaultModel && { SKILLGATE_MODEL: defaultModel }),
+  };
+}
+
+/** An inference profile, such as `us.anthropic.NAME`, also needs its model in whichever region serves the call. */
+function bedrockArns(stack: Stack, model: string): string[] {
+  if (model.startsWith("arn:")) return [model];
+  const arn = (resource: string, resourceName: string, where: { region?: string; account?: string }): string =>
+    stack.formatArn({ service: "bedrock", resource, resourceName, ...where });
+  const routed = /^(?:us|us-gov|eu|apac|au|ca|jp|global)\.(.+)$/.exec(model)?.[1];
+  if (!routed) return [arn("foundation-model", model, { account: "" })];
+  return [arn("inference-profile", model, {}), arn("foundation-model", routed, { region: "*", account: "" })];
 }

@@ -49,16 +49,21 @@ export class Storage extends Construct {
     handler.allow(["dynamodb:Query"], `${this.table.tableArn}/index/${TABLE.recent.name}`);
   }
 
-  /** Only what users stored for their tools, and not the deployment's own keys. */
+  /** Only what users stored for their tools. */
   grantReadWorkspaceSecrets(handler: Handler): void {
-    handler.allow(["secretsmanager:GetSecretValue"], this.secretArn("*/secrets/*"));
+    handler.allow(["secretsmanager:GetSecretValue"], this.secretArn("ws_*/secrets/*"));
+  }
+
+  /** The operator's keys for model providers, which belong to no workspace. */
+  grantReadModelKeys(handler: Handler): void {
+    handler.allow(["secretsmanager:GetSecretValue"], this.secretArn("models/*"));
   }
 
   grantManageSecrets(handler: Handler): void {
     const actions = ["GetSecretValue", "CreateSecret", "PutSecretValue", "DeleteSecret"];
     handler.allow(
       actions.map((action) => `secretsmanager:${action}`),
-      this.secretArn("*"),
+      this.secretArn("ws_*"),
     );
   }
 

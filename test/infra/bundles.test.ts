@@ -29,9 +29,21 @@ describe("the Lambda bundles", () => {
     expect(Object.keys(bundles)).toEqual(expect.arrayContaining(["api", "relay", "sweep", "approval", "worker"]));
     for (const name of Object.keys(bundles)) {
       const cwd = join(folder, name);
-      const args = ["--no-warnings", "--input-type=module", "--eval", script, ...readdirSync(cwd)];
+      const args = [
+        "--no-warnings",
+        "--input-type=module",
+        "--eval",
+        script,
+        ...readdirSync(cwd).filter((file) => file.endsWith(".mjs")),
+      ];
       expect(execFileSync(process.execPath, args, { cwd, env, encoding: "utf8" }), name).toBe("function\n");
     }
+  });
+
+  it("give the worker a Playwright that loads", () => {
+    const script = 'console.log(typeof (await import("playwright-core")).chromium.connectOverCDP)';
+    const options = { cwd: join(folder, "worker"), env: {}, encoding: "utf8" } as const;
+    expect(execFileSync(process.execPath, ["--input-type=module", "--eval", script], options)).toBe("function\n");
   });
 
   it("keep the API small, and free of model, browser and CDK code", () => {
@@ -44,5 +56,6 @@ describe("the Lambda bundles", () => {
     const stdin = { contents: 'export * from "constructs";', resolveDir: "." };
     const { metafile } = await build({ stdin, bundle: true, platform: "node", write: false, metafile: true });
     expect(contentsOf(metafile).heavy).toEqual(["CDK"]);
+    expect(contentsOf(bundles.worker!).heavy).toEqual(["model", "browser", "worker"]);
   });
 });

@@ -39,6 +39,7 @@ describe("props", () => {
     const flows = `${arn("states", "stateMachine:Refunds")},${arn("states", "stateMachine:Returns")}`;
     expect(variables(worker)).toMatchObject({ SKILLGATE_FLOW_STATE_MACHINES: flows, TZ: "Europe/Oslo" });
     expect(variables(api).SKILLGATE_FLOW_STATE_MACHINES).toBe(flows);
+    for (const each of [api, worker]) expect(variables(each).SKILLGATE_MODEL).toBe("bedrock/us.maker.large-v1:0");
     expect(variables(api).TZ).toBeUndefined();
 
     const [policy, ...others] = all(template, "IAM::Policy").filter((each) => JSON.stringify(each).includes("Refunds"));
@@ -46,6 +47,15 @@ describe("props", () => {
     const reach = (action: string) =>
       policy.PolicyDocument.Statement.find((each: any) => each.Action === action).Resource.map(spelled);
     expect(reach("states:StartExecution").join()).toBe(flows);
+    expect(
+      reach("bedrock:InvokeModel")
+        .map((each: string) => each.split(":bedrock:")[1])
+        .sort(),
+    ).toEqual([
+      "*::foundation-model/maker.large-v1:0",
+      "<AWS::Region>::foundation-model/maker.small-v1:0",
+      "<AWS::Region>:<AWS::AccountId>:inference-profile/us.maker.large-v1:0",
+    ]);
     expect(reach("states:DescribeExecution")).toEqual([
       expect.stringMatching(/:execution:Refunds:\*$/),
       expect.stringMatching(/:execution:Returns:\*$/),
@@ -84,6 +94,7 @@ describe("props", () => {
     [{ allowedHosts: ["a.internal, b.internal"] }, /must be one host/],
     [{ allowedHosts: ["http://crm.internal"] }, /must be one host/],
     [{ throttle: { rateLimit: 0, burstLimit: 10 } }, /above 0/],
+    [{ workerEnvironment: { SKILLGATE_MODEL: "openai/small" } }, /defaultModel/],
     [{ vpcSubnets: {} }, /need a vpc/],
     [{ workerEnvironment: { SKILLGATE_TABLE: "other" } }, /sets SKILLGATE_TABLE/],
   ])("are refused where they would misbehave: %j", (props, message) => {

@@ -31,6 +31,8 @@ export function everyProp(stack: Stack): SkillgateProps {
     flowStateMachines: ["Refunds", "Returns"].map((name) =>
       StateMachine.fromStateMachineArn(stack, name, arn("states", `stateMachine:${name}`)),
     ),
+    defaultModel: "bedrock/us.maker.large-v1:0",
+    bedrockModels: ["us.maker.large-v1:0", "maker.small-v1:0"],
     workerEnvironment: { TZ: "Europe/Oslo" },
   };
 }

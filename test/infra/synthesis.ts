@@ -24,8 +24,8 @@ export function useSynthesis() {
     bundles,
     app,
     /** The construct in a user's own stack. */
-    construct(propsOf: (stack: Stack) => SkillgateProps = () => ({})) {
-      const stack = new Stack(app(), "Platform");
+    construct(propsOf: (stack: Stack) => SkillgateProps = () => ({}), flags: object = {}) {
+      const stack = new Stack(app(flags), "Platform");
       return { stack, skillgate: new Skillgate(stack, "Skills", propsOf(stack)) };
     },
   };

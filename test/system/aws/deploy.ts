@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { CloudFormation } from "@aws-sdk/client-cloudformation";
@@ -66,7 +66,10 @@ export async function deploy(moto: Moto, stack: Stack, edit: (definition: string
 
 function zipOf(folder: string) {
   const zip = new ZipFile();
-  for (const name of readdirSync(folder)) zip.addFile(join(folder, name), name, { compress: false });
+  const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+  for (const name of files) zip.addFile(join(folder, name), name, { compress: false });
   zip.end();
   return buffer(zip.outputStream);
 }
