@@ -5,6 +5,7 @@ import { admitCall, refuseCall, reportResult } from "../../shared/runs/calls.js"
 import type { RunEvent } from "../../shared/runs/events.js";
 import type { Call, Scene } from "../../shared/runs/state.js";
 import { findTarget, type Target } from "../../shared/runs/targets.js";
+import { blockedBy } from "../../shared/runs/work.js";
 import type { Workspace } from "../../shared/store/workspace.js";
 import type { Caller } from "../api/route.js";
 
@@ -35,7 +36,7 @@ async function pausedTwin(workspace: Workspace, scene: Scene, input: MakeCall): 
   const { run } = scene;
   const name = run.calls.has(input.callId) ? undefined : findTarget(scene, input.name)?.name;
   for (const call of [...run.open]) {
-    if (call.name !== name || call.approvalId === undefined) continue;
+    if (call.name !== name || (call.approvalId === undefined && !blockedBy(run, call))) continue;
     const payload = await workspace.payload(run, call.argumentsAt);
     if (canonical(payload?.arguments ?? {}) === canonical(input.arguments ?? {})) return call;
   }

@@ -4,6 +4,7 @@ import { callView } from "../../shared/operations/views.js";
 import { wireNameOf } from "../../shared/runs/names.js";
 import type { Call, Scene } from "../../shared/runs/state.js";
 import { findTarget } from "../../shared/runs/targets.js";
+import { blockedBy } from "../../shared/runs/work.js";
 import type { Caller } from "../api/route.js";
 import { cannotRun, isClientTool } from "./calls.js";
 import { CALL_META, type CallMeta } from "./server.js";
@@ -21,9 +22,10 @@ export async function resultOf(
   isPresentRun: boolean,
 ): Promise<CallToolResult> {
   const view = await callView(caller.workspace, scene.run, call);
-  const { callId, status, code, approvalId } = view;
+  const { callId, status, code } = view;
+  const approvalId = view.awaiting?.approvalId ?? view.approvalId;
   const runId = scene.run.id;
-  const texts = isOpen(status) ? [notEnded(caller, runId, view)] : [outputText(view)];
+  const texts = isOpen(status) ? [notEnded(caller, scene, call)] : [outputText(view)];
   const isLoad = status === "completed" && call.output?.from === "load";
   const notes = !isLoad
     ? []
@@ -47,17 +49,17 @@ function outputText({ output = null, erased }: CallView): string {
   return typeof output === "string" ? output : JSON.stringify(output);
 }
 
-function notEnded(
-  { workspace, origin }: Caller,
-  runId: string,
-  { callId, name, status, approvalId }: CallView,
-): string {
-  const reviewUrl = `${workspace.platform.config.publicUrl ?? origin}/approvals/${approvalId}`;
-  const state =
-    status === "pending_approval"
-      ? `${name} is waiting for a person's approval, at ${reviewUrl} . Tell the user.`
-      : `${name} is still running, so do not call it again.`;
-  return `${state} To pick it up again, call ${RESUME} with ${JSON.stringify({ runId, callId })}.`;
+function notEnded(caller: Caller, { run }: Scene, call: Call): string {
+  const { callId, name, authority } = call;
+  const { approvalId } = blockedBy(run, call) ?? {};
+  const origin = caller.workspace.platform.config.publicUrl ?? caller.origin;
+  const running = authority?.capability.delivery
+    ? `${name} has started, and keeps its result for later. Go on meanwhile, and do not call it again.`
+    : `${name} is still running, so do not call it again.`;
+  const state = approvalId
+    ? `${name} is waiting for a person's approval, at ${origin}/approvals/${approvalId} . Tell the user.`
+    : running;
+  return `${state} To pick it up again, call ${RESUME} with ${JSON.stringify({ runId: run.id, callId })}.`;
 }
 
 function loadNotes(scene: Scene, { activated = [], unavailable = [], files = [] }: CallView): string[] {

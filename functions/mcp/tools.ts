@@ -6,7 +6,7 @@ import { derivedId } from "../../shared/digest.js";
 import { describeTarget } from "../../shared/operations/definitions.js";
 import { notFound, Problem } from "../../shared/problem.js";
 import { refuseFinished } from "../../shared/runs/calls.js";
-import type { Scene } from "../../shared/runs/state.js";
+import type { Call, Scene } from "../../shared/runs/state.js";
 import { listTargets } from "../../shared/runs/targets.js";
 import { newId } from "../../shared/store/ids.js";
 import { partitionOf } from "../../shared/store/layout.js";
@@ -81,27 +81,43 @@ async function callTool(
   call: ToolCall,
   messageId: string | number,
 ): Promise<CallToolResult> {
-  if (call.name === RESUME) return outcome(request, parse(Resume, call.arguments, `input of ${RESUME}`), run.id);
+  if (call.name === RESUME) return resume(request, parse(Resume, call.arguments, `input of ${RESUME}`), run.id);
   // Message ids start again with each connection, so one names a call only beside an Idempotency-Key.
   const mark = request.author.request;
   const callId = mark ? derivedId("call", mark.id, String(messageId)) : newId("call");
   const made = await passOn(request, run.id, parse(MakeCall, { ...call, callId }, "call"));
-  return outcome(request, { runId: run.id, callId: made }, run.id);
+  // A task whose result is queued is not waited for.
+  const scene = await awaitCall(request, run.id, made, ({ authority }) => authority?.capability.delivery === "queue");
+  return resultOf(request, scene, callIn(scene, made), true);
 }
 
-async function outcome(
+async function resume(
   request: McpRequest,
   { runId, callId }: z.infer<typeof Resume>,
   presentRunId: string,
 ): Promise<CallToolResult> {
-  const scene = await waitFor(request, {
+  const waited = await awaitCall(request, runId, callId, ({ held }) => held !== undefined);
+  const scene = callIn(waited, callId).held ? await presentTurn(request, runId) : waited;
+  return resultOf(request, scene, callIn(scene, callId), runId === presentRunId);
+}
+
+function awaitCall(
+  request: McpRequest,
+  runId: string,
+  callId: string,
+  isEnough: (call: Call) => boolean,
+): Promise<Scene> {
+  return waitFor(request, {
     seconds: request.query.wait,
     partition: partitionOf(request.workspace.id, runId),
     runId,
     read: () => runOfAgent(request, runId),
-    isReady: ({ run }) => ![...run.open].some((call) => call.callId === callId),
+    isReady: (scene) => !scene.run.open.has(callIn(scene, callId)) || isEnough(callIn(scene, callId)),
   });
-  const call = scene.run.calls.get(callId);
+}
+
+function callIn({ run }: Scene, callId: string): Call {
+  const call = run.calls.get(callId);
   if (!call) throw notFound("call", callId);
-  return resultOf(request, scene, call, runId === presentRunId);
+  return call;
 }

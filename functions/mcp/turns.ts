@@ -3,10 +3,10 @@ import type { Run } from "../../shared/runs/state.js";
 
 const STALE_AFTER_MS = 24 * 60 * 60 * 1000;
 
-/** Whether a load has ended in this turn. One that paused in an earlier turn shows by its grants. */
-export function owesTurn({ finishedAt, turn, grants, calls }: Run): boolean {
+/** Whether a load has ended in this turn (one that paused earlier shows by its grants), or a result is held for the next. */
+export function owesTurn({ finishedAt, turn, grants, calls, open }: Run): boolean {
   if (finishedAt !== null) return false;
-  if (grants.some(({ fromTurn }) => fromTurn > turn)) return true;
+  if (grants.some(({ fromTurn }) => fromTurn > turn) || [...open].some(({ held }) => held)) return true;
   return [...calls.values()].some((call) => call.turn === turn && call.output?.from === "load");
 }
 

@@ -1,5 +1,5 @@
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { Api } from "../support/api.js";
 import { useDeployment } from "../support/deployment.js";
 import { json, startEndpoint } from "../support/endpoint.js";
@@ -11,6 +11,7 @@ import {
   REVISIONS,
   type Revision,
 } from "../support/mcp.js";
+import { callOf, type Line, startProvider } from "../support/scripted-provider.js";
 import { EVENTUALLY, newTeam, type Team } from "../support/team.js";
 
 const deployment = useDeployment();
@@ -173,6 +174,56 @@ describe("tools", () => {
       expect(String(body)).toContain("refunded");
     }
     expect(bank.received).toHaveLength(1);
+  });
+});
+
+describe("work that a model does", () => {
+  async function scriptModel(...script: Line[]) {
+    const provider = await startProvider(...script);
+    vi.stubEnv("OPENAI_BASE_URL", provider.baseURL).stubEnv("OPENAI_API_KEY", "test");
+    onTestFinished(() => void vi.unstubAllEnvs());
+    onTestFinished(provider.close);
+    return provider;
+  }
+
+  it("answers a queued task skill at once, hands over its result later, and never serves it to readers", async () => {
+    const provider = await scriptModel("Three boxes.");
+    const team = await newTeam(deployment.operator);
+    const task = await team.admin.post(`/v1/${team.workspaceId}/skills`, {
+      slug: "count",
+      name: "Count",
+      description: "Counts.",
+      input_schema: { type: "object" },
+      execution_tier: "direct",
+      model: "openai/scripted",
+      delivery: "queue",
+    });
+    await team.admin.post("/v1/skills/bind", { agentId: team.agent.id, skillId: task.id });
+    const host = await hostOf(team, "2025-11-25", "wait=25");
+    const started = await host.call("skill__count");
+    expect(started.text).toContain("keeps its result for later");
+    expect(await host.finish(started)).toMatchObject({ status: "completed", text: "Three boxes." });
+    expect(provider.requests).toHaveLength(1);
+    expect((await host.skills.list()).skills).toEqual([]);
+  });
+
+  it("takes a subagent's pause for the call's own", async () => {
+    await scriptModel(callOf("skill__refunds"), "Loaded.");
+    const team = await newTeam(deployment.operator);
+    const { skill } = await addRefunds(team);
+    const clerk = await team.admin.post("/v1/agents", { name: "clerk", model: "openai/scripted" });
+    await team.admin.post("/v1/skills/bind", { agentId: clerk.id, skillId: skill.id });
+    await team.admin.ok("PATCH", "/v1/agents/support", { agentIds: [clerk.id] });
+    const host = await hostOf(team, "2026-07-28");
+    const { runId, callId } = await host.call("agent__clerk", { task: "Refund" });
+    const paused = await vi.waitUntil(async () => {
+      const answer = await host.call("tool__resume_call", { runId, callId });
+      return answer.approvalId && answer;
+    }, EVENTUALLY);
+    expect(paused.text).toContain(`/approvals/${paused.approvalId}`);
+    expect((await host.call("agent__clerk", { task: "Refund" })).callId).toBe(callId);
+    await team.approve(paused);
+    expect((await host.finish(paused)).text).toBe("Loaded.");
   });
 });
 
