@@ -1,5 +1,8 @@
 import type { EventPage, EventQuery, EventType, LedgerEvent } from "../../shared/contract/events.js";
+import type { BusReplay, ReplayEvents } from "../../shared/contract/subscriptions.js";
 import { LIMITS } from "../../shared/limits.js";
+import type { Cursor } from "../consumer.js";
+import { invalidArgument } from "../error.js";
 import type { RequestOptions, Transport } from "../transport.js";
 
 export type EventFilter<Type extends EventType = EventType> = Partial<Omit<EventQuery, "type">> & {
@@ -38,6 +41,54 @@ export class Events {
       }
     } catch (error) {
       if (!options?.signal?.aborted) throw error;
+    }
+  }
+
+  /**
+   * Handles each matching event in order, from where the cursor is (else from `after`), until `signal` aborts.
+   * The cursor is saved after each, so a crash repeats at most one. If `handle` throws, so does this.
+   */
+  async consume<Type extends EventType>(
+    { cursor, ...query }: EventFilter<Type> & { cursor: Cursor },
+    handle: (event: LedgerEvent<Type>) => unknown,
+    options?: RequestOptions,
+  ): Promise<void> {
+    let saved = (await cursor.load()) ?? query.after ?? 0;
+    const save = async (position: number): Promise<void> => {
+      if (position > saved) await cursor.save(position);
+      saved = position;
+    };
+    const signal = options?.signal;
+    try {
+      const { head } = await this.list({ after: saved, limit: 1 }, options);
+      if (saved > head) {
+        throw invalidArgument(`The cursor is at ${saved}, but this log ends at ${head}. Is it another workspace's?`);
+      }
+      for await (const page of this.pages(
+        { ...query, after: saved, wait: query.wait || LIMITS.waitSeconds },
+        options,
+      )) {
+        for (const event of page.data as LedgerEvent<Type>[]) {
+          if (signal?.aborted) return;
+          await handle(event);
+          await save(event.position);
+        }
+        // So that a restart does not read again what the filter passed over.
+        await save(page.nextAfter);
+      }
+    } catch (error) {
+      if (!signal?.aborted) throw error;
+    }
+  }
+
+  /** Publishes a span of the log to the bus again, marked as a replay, in as many requests as that takes. */
+  async replay(span: ReplayEvents, { signal }: Pick<RequestOptions, "signal"> = {}): Promise<BusReplay> {
+    let published = 0;
+    for (let body = span; ; ) {
+      const part = await this.transport.json<BusReplay>("POST", "/events/replay", { signal, body });
+      published += part.published;
+      if (part.nextFrom === null) return { ...part, published };
+      body = { ...span, from: part.nextFrom, to: part.to };
     }
   }
 

@@ -1,0 +1,20 @@
+import type { Cursor } from "./consumer.js";
+import { invalidArgument } from "./error.js";
+
+/** A cursor in a text file, for Node. The file is replaced whole, so a crash leaves the old position or the new. */
+export function fileCursor(path: string): Cursor {
+  return {
+    async load(): Promise<number | undefined> {
+      const { existsSync, readFileSync } = await import("node:fs");
+      if (!existsSync(path)) return undefined;
+      const text = readFileSync(path, "utf8").trim();
+      if (/^\d{1,15}$/.test(text)) return Number(text);
+      throw invalidArgument(`${path} holds no position. Write a whole number in it, or delete it to start again.`);
+    },
+    async save(position: number): Promise<void> {
+      const { rename, writeFile } = await import("node:fs/promises");
+      await writeFile(`${path}.new`, `${position}\n`, { flush: true });
+      await rename(`${path}.new`, path);
+    },
+  };
+}

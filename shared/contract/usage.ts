@@ -1,0 +1,71 @@
+import * as z from "zod";
+import { PageQuery, pageOf, Reference, Time } from "./common.js";
+import { SkillKind } from "./skills.js";
+
+const Day = z.iso.date({ error: "must be a day, such as 2030-01-31" });
+
+export const UsageQuery = PageQuery.extend({
+  by: z
+    .string()
+    .regex(
+      /^\s*(skill|agent|day)\s*(,\s*(skill|agent|day)\s*){0,2}$/,
+      "must be skill, agent or day, with commas between",
+    )
+    .default("skill,agent,day")
+    .describe("What tells one row from another: any of skill, agent and day, with commas between."),
+  from: Day.optional().describe("The first day, in UTC. Without it, the span is 30 days."),
+  to: Day.optional().describe("The last day, in UTC. Without it, today."),
+  skillId: Reference.optional(),
+  agentId: Reference.optional(),
+});
+export type UsageQuery = z.infer<typeof UsageQuery>;
+
+export const UsageCounts = z
+  .object({
+    loads: z.int(),
+    approvals: z.int().describe("Approvals that were granted."),
+    denials: z.int(),
+    expiries: z.int().describe("Approvals that nobody decided in time."),
+    executions: z.int().describe("Calls of task skills that were executed. The tokens are theirs."),
+    inputTokens: z.int(),
+    outputTokens: z.int(),
+    cachedTokens: z.int(),
+  })
+  .meta({ id: "UsageCounts" });
+export type UsageCounts = z.infer<typeof UsageCounts>;
+
+/** It has the fields of the dimensions that were asked for. */
+export const UsageRow = z
+  .object({
+    day: Day.optional(),
+    skillId: z.string().nullable().optional().describe("Null for the approvals of single calls."),
+    slug: z.string().nullable().optional().describe("Null once the skill is deleted."),
+    agentId: z.string().optional(),
+    agentName: z.string().nullable().optional().describe("Null once the agent is deleted."),
+    ...UsageCounts.shape,
+  })
+  .meta({ id: "UsageRow" });
+export type UsageRow = z.infer<typeof UsageRow>;
+
+export const NeverLoadedSkill = z
+  .object({
+    skillId: z.string(),
+    slug: z.string(),
+    kind: SkillKind,
+    agents: z.int().describe("How many agents it is bound to."),
+    createdAt: Time,
+  })
+  .meta({ id: "NeverLoadedSkill" });
+export type NeverLoadedSkill = z.infer<typeof NeverLoadedSkill>;
+
+export const UsageReport = z
+  .object({
+    from: Day,
+    to: Day,
+    totals: UsageCounts.describe("Of all pages."),
+    data: z.array(UsageRow).describe("The newest day first, and then the most used."),
+    nextCursor: z.string().nullable(),
+    neverLoaded: pageOf(NeverLoadedSkill).describe("The first page of /v1/usage/never-loaded, whatever the filters."),
+  })
+  .meta({ id: "UsageReport" });
+export type UsageReport = z.infer<typeof UsageReport>;
