@@ -6,6 +6,7 @@ import { addApply } from "./commands/apply.js";
 import { addApprovals } from "./commands/approvals.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBootstrap } from "./commands/bootstrap.js";
+import { addChat } from "./commands/chat.js";
 import { addEvents } from "./commands/events.js";
 import { addFlows } from "./commands/flows.js";
 import { addImport } from "./commands/import.js";
@@ -20,6 +21,7 @@ import { addServe } from "./commands/serve.js";
 import { addSettings } from "./commands/settings.js";
 import { addShares } from "./commands/shares.js";
 import { addSkills } from "./commands/skills.js";
+import { addTasks } from "./commands/tasks.js";
 import { addTools } from "./commands/tools.js";
 import { addValidate } from "./commands/validate.js";
 import { visibleText } from "./output/visible.js";
@@ -34,6 +36,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addApply,
   addPush,
   addSkills,
+  addTasks,
   addAgents,
   addTools,
   addFlows,
@@ -41,6 +44,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addMcp,
   addShares,
   addRuns,
+  addChat,
   addApprovals,
   addProposals,
   addEvents,

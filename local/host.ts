@@ -9,6 +9,7 @@ import { type EmbeddedPlatform, openEmbeddedPlatform } from "../shared/platform/
 import { overLimit } from "../shared/problem.js";
 import { type AdminKey, ensureAdminKey } from "./admin-key.js";
 import { startBackground } from "./background.js";
+import { builtConsole, consolePages } from "./console.js";
 import { invoke, readBody } from "./gateway.js";
 import { listen } from "./server.js";
 
@@ -19,6 +20,7 @@ export interface HostOptions {
   host: string;
   allowedHosts?: string[];
   publicUrl?: string;
+  consoleDir?: string;
   now?: () => number;
 }
 
@@ -36,6 +38,7 @@ export async function startHost({
   host,
   allowedHosts = [],
   publicUrl,
+  consoleDir = builtConsole(),
   now,
 }: HostOptions): Promise<Host> {
   const platform = openEmbeddedPlatform(dataDir, { allowedHosts, publicUrl: publicUrl?.replace(/\/+$/, "") }, now);
@@ -49,11 +52,12 @@ export async function startHost({
   try {
     const admin = await ensureAdminKey(platform, dataDir);
     const api = createApiHandler(platform);
-    const server = await listen(host, port, (request) =>
-      request.method === "PUT" && request.url?.startsWith(UPLOAD_PATH)
-        ? upload(platform.blobs, request)
-        : invoke(api, request),
-    );
+    const pages = consolePages(consoleDir);
+    const server = await listen(host, port, (request) => {
+      const { method, url = "/" } = request;
+      if (method === "PUT" && url.startsWith(UPLOAD_PATH)) return upload(platform.blobs, request);
+      return !url.startsWith("/v1/") && (method === "GET" || method === "HEAD") ? pages(url) : invoke(api, request);
+    });
     // How the command finds this server from the folder alone.
     const address = join(dataDir, "server.json");
     writePrivateFile(address, `${JSON.stringify({ url: server.url, pid: process.pid })}\n`);

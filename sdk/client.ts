@@ -1,4 +1,12 @@
 import type { Caller } from "../shared/contract/access.js";
+import type {
+  ContextGraph,
+  CreateContextGraph,
+  CreateIntegration,
+  CreateService,
+  Integration,
+  Service,
+} from "../shared/contract/integrations.js";
 import { type SkillgateOptions, transportFor } from "./options.js";
 import { Agents } from "./resources/agents.js";
 import { Approvals } from "./resources/approvals.js";
@@ -14,7 +22,9 @@ import { WorkspaceSettings } from "./resources/settings.js";
 import { Shares } from "./resources/shares.js";
 import { Skills } from "./resources/skills.js";
 import { StandingApprovals } from "./resources/standing-approvals.js";
+import { TaskSkills } from "./resources/task-skills.js";
 import { Tools } from "./resources/tools.js";
+import { WorkspaceResource } from "./resources/workspace-resource.js";
 import { Workspaces } from "./resources/workspaces.js";
 import type { RequestOptions, Transport } from "./transport.js";
 
@@ -41,6 +51,16 @@ export class Skillgate extends Connected {
   readonly settings: WorkspaceSettings = new WorkspaceSettings(this.transport);
   readonly secrets: Secrets = new Secrets(this.transport);
   readonly shares: Shares = new Shares(this.transport);
+  readonly taskSkills: TaskSkills = new TaskSkills(this.transport);
+  readonly integrations: WorkspaceResource<Integration, CreateIntegration> = new WorkspaceResource(
+    this.transport,
+    "integrations",
+  );
+  readonly contextGraphs: WorkspaceResource<ContextGraph, CreateContextGraph> = new WorkspaceResource(
+    this.transport,
+    "context-graphs",
+  );
+  readonly services: WorkspaceResource<Service, CreateService> = new WorkspaceResource(this.transport, "services");
   readonly skills: Skills = new Skills(this.transport);
   readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
   readonly tools: Tools = new Tools(this.transport);

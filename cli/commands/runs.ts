@@ -12,11 +12,11 @@ import type { Columns } from "../output/layout.js";
 import { agentNames } from "../output/names.js";
 import { describeCall, describeRun, eventDetails } from "../output/runs.js";
 
-type Starting = Context<{ externalId?: string; subject?: string; context?: string }>;
+type Starting = Context<{ service?: string; externalId?: string; subject?: string; context?: string }>;
 type Filtered = Context<{ agent?: string; status?: Run["status"] }>;
 type Calling = Context<{ id?: string; arguments?: string }>;
 type Reporting = Context<{ output?: string; text?: string; error?: string }>;
-type Turning = Context<{ turn?: number; newMessage?: boolean }>;
+type Turning = Context<{ turn?: number; state?: string; newMessage?: boolean }>;
 
 export function addRuns(program: Command): void {
   const runs = group(program, "runs", "Drive a run by hand, as an agent's loop would");
@@ -26,6 +26,7 @@ export function addRuns(program: Command): void {
     .action(answerList(list, columns));
   clientCommand(runs, "start <agent>", "Start a run, and show its tools")
     .option("--external-id <id>", "your id for the conversation; the same id gives the same run")
+    .option("--service <service>", "start in the first state of this service of the agent's")
     .option("--subject <id>", "the end user")
     .option("--context <json>", "values for {{context:KEY}}, or @FILE")
     .addHelpText("after", "\nTo keep its id:\n  RUN=$(skillgate runs start support --field id)")
@@ -54,6 +55,7 @@ export function addRuns(program: Command): void {
   );
   clientCommand(runs, "turn <run>", "Start the next turn, in which granted tools are callable")
     .option("--turn <n>", "the turn to start, which makes a repeat harmless", wholeNumber)
+    .option("--state <state>", "move to this state of the service's context graph")
     .option("--new-message", "the user spoke again")
     .action(answer(turn, describeRun));
   clientCommand(runs, "finish <run>", "End a run, and cancel what is pending").action(
@@ -84,7 +86,13 @@ async function columns(client: Skillgate): Promise<Columns<RunSummary>> {
 
 async function start({ client, options }: Starting, agentId: string): Promise<Run> {
   const context = await jsonOption<JsonObject>("--context", options.context);
-  return client.runs.start({ agentId, externalId: options.externalId, subject: options.subject, context });
+  return client.runs.start({
+    agentId,
+    serviceId: options.service,
+    externalId: options.externalId,
+    subject: options.subject,
+    context,
+  });
 }
 
 function show({ client, options }: Context<{ wait?: number }>, id: string, callId?: string): Promise<Run | Call> {
@@ -109,5 +117,5 @@ async function result(
 
 async function turn({ client, options }: Turning, id: string): Promise<Run> {
   const next = options.turn ?? (await client.runs.get(id)).turn + 1;
-  return client.runs.turn(id, { turn: next, newMessage: options.newMessage });
+  return client.runs.turn(id, { turn: next, newMessage: options.newMessage, state: options.state });
 }

@@ -33,7 +33,7 @@ async function serve(flags: ServeFlags): Promise<void> {
   const stopped = stopSignal();
   const { startHost } = await import("../../local/host.js");
   const server = await startHost({ dataDir, port, host, allowedHosts, publicUrl });
-  await printLine(flags.json ? visibleJson({ url: server.url, dataDir }) : welcome(server.url, dataDir));
+  await printLine(flags.json ? visibleJson({ url: server.url, dataDir }) : welcome(server, dataDir));
   await stopped;
   await server.close();
   process.exit(0);
@@ -46,11 +46,12 @@ function stopSignal(): Promise<unknown> {
   });
 }
 
-function welcome(url: string, dataDir: string): string {
+function welcome({ url, adminKey }: { url: string; adminKey: string }, dataDir: string): string {
   const command = process.env.npm_command ? "npx skillgate" : "skillgate";
   const setup =
     dataDir === resolve(".skillgate") ? "" : `\n  export SKILLGATE_DATA='${dataDir.replaceAll("'", "'\\''")}'`;
   return `Skillgate is listening on ${url}
+  Console    ${url}/#key=${adminKey}
   Data       ${dataDir}
   Admin key  ${join(dataDir, "admin.key")}
   API        ${url}/v1/openapi.json

@@ -4,9 +4,11 @@ import type {
   Call,
   CallResult,
   MakeCall,
+  Message,
   Run,
   RunQuery,
   RunSummary,
+  SendMessage,
   StartRun,
   StartTurn,
 } from "../../shared/contract/runs.js";
@@ -54,6 +56,25 @@ export class Runs {
 
   async turn(id: string, body: StartTurn, options?: RequestOptions): Promise<Run> {
     return this.transport.json("POST", route`/runs/${id}/turns`, { ...options, body, repeatable: true });
+  }
+
+  /** Has Skillgate drive the agent. It answers once the agent has, or has paused, or after `wait` seconds (25). */
+  async sendMessage(
+    id: string,
+    body: SendMessage,
+    query?: { wait?: number },
+    options?: RequestOptions,
+  ): Promise<Message> {
+    return this.transport.json("POST", route`/runs/${id}/messages`, { ...options, body, query });
+  }
+
+  async getMessage(
+    id: string,
+    messageId: string,
+    query?: { wait?: number },
+    options?: RequestOptions,
+  ): Promise<Message> {
+    return this.transport.json("GET", route`/runs/${id}/messages/${messageId}`, { ...options, query });
   }
 
   async finish(id: string, options?: RequestOptions): Promise<Run> {

@@ -130,7 +130,7 @@ export const catalogEvents = {
   agent_updated: z.object({ agentId: id, ...AgentFields.shape }).describe("An agent, whole, after a change."),
   agent_deleted: z.object({ agentId: id, name: z.string() }).describe("An agent was deleted."),
   tool_created: z.object(tool).describe("A tool was saved."),
-  tool_updated: z.object(tool).describe("A tool's definition changed, which ends the grants of the old one."),
+  tool_updated: z.object(tool).describe("A tool's definition changed, so grants of the old one do not cover it."),
   tool_deleted: z.object({ toolId: id, name: z.string() }).describe("A tool was deleted."),
   flow_created: z.object(flow).describe("A flow was saved as a draft."),
   flow_updated: z.object(flow).describe("A flow's draft changed."),

@@ -1,6 +1,7 @@
 import type { EventPage, LedgerEvent, RunLogEntry } from "../contract/events.js";
 import { type Commit, eventsOf } from "../ledger/commit.js";
 import { type EventFilter, matches, mayMatch } from "../ledger/filter.js";
+import type { Run } from "../runs/state.js";
 import { ordinal, partitionOf } from "../store/layout.js";
 import { batchesAfter, entryOf, ledgerHead } from "../store/ledger.js";
 import { payloadIn } from "../store/payloads.js";
@@ -46,17 +47,21 @@ export interface RunLogPlace {
 /** Read from the run's own stream, so it is up to date at once. */
 export async function readRunLog(
   { platform, id }: Workspace,
-  runId: string,
+  run: Run,
   from: RunLogPlace,
   limit: number,
 ): Promise<{ data: RunLogEntry[]; next: RunLogPlace | null }> {
   const data: RunLogEntry[] = [];
   let characters = 0;
   const range = { after: ordinal(from.version - 1), limit: limit + 1 };
-  for await (const item of scan(platform.items, partitionOf(id, runId), range)) {
+  for await (const item of scan(platform.items, partitionOf(id, run.id), range)) {
     for (const [index, event] of eventsOf(JSON.parse(item.value) as Commit).entries()) {
       if (event.streamVersion === from.version && index < from.index) continue;
-      const entry = { ...event, payload: (await payloadIn(platform, item, index)) as RunLogEntry["payload"] };
+      const isHeld = event.type === "call_ended" && run.calls.get(event.data.callId)?.held;
+      const entry = {
+        ...event,
+        payload: (isHeld ? undefined : await payloadIn(platform, item, index)) as RunLogEntry["payload"],
+      };
       characters += JSON.stringify(entry).length;
       if (data.length === limit || (data.length > 0 && characters > FULL_AT_CHARACTERS)) {
         return { data, next: { version: event.streamVersion, index } };

@@ -3,7 +3,9 @@ import { byName } from "../catalog/table.js";
 import type { JsonObject, Warning } from "../contract/common.js";
 import type { IntegrationDefinition, RestIntegration } from "../contract/integrations.js";
 import type { TaskFields } from "../contract/task-skills.js";
-import { hostOf } from "../execution/hosts.js";
+import { domainsOf, isAllowed, isDomain, webUrl } from "../execution/browser/domains.js";
+import { addressOf } from "../execution/desktop/address.js";
+import { browserLack } from "../execution/screens/lack.js";
 import { LIMITS } from "../limits.js";
 import { refuseLiteralCredentials } from "../manifest/credentials.js";
 import { checkDefinition } from "../manifest/definitions.js";
@@ -53,10 +55,10 @@ function checkShape(fields: TaskFields): void {
     throw fault("desktop_integration", "is needed for the computer_use tier");
   checkArguments("input_schema", fields.input_schema);
   if (fields.result_schema) compileSchema(fields.result_schema);
-  if (start !== null && !(/^https?:\/\//i.test(start) && URL.canParse(start)))
-    throw fault("browser_start_url", "must be an http:// or https:// URL");
+  const page = start === null ? undefined : webUrl(start);
+  if (start !== null && !page) throw fault("browser_start_url", "must be an http:// or https:// URL");
   if (start !== null) refuseLiteralCredentials({ url: start }, "browser_start_url");
-  const domain = fields.browser_allowed_domains.find((given) => hostOf(given.replace(/^\*\./, "")) === undefined);
+  const domain = fields.browser_allowed_domains.find((given) => !isDomain(given));
   if (domain !== undefined)
     throw fault("browser_allowed_domains", `holds ${quote(domain)}, which is not a host's name`);
   refuseDoubles("static_tools", fields.static_tools);
@@ -64,6 +66,20 @@ function checkShape(fields: TaskFields): void {
     checkArguments(`static_tools.${index}.input_schema`, input_schema);
     if (http) checkDefinition({ name, description, type: "http", http });
   }
+}
+
+export function browserWarnings({ platform }: Workspace, fields: TaskFields): Warning[] {
+  if (fields.execution_tier !== "browser") return [];
+  const lack = browserLack(platform.config.environment ?? process.env);
+  const warnings: Warning[] = lack ? [{ code: "browser_unavailable", message: lack }] : [];
+  const start = webUrl(fields.browser_start_url ?? "");
+  if (start && !isAllowed(domainsOf(fields.browser_allowed_domains, start), start)) {
+    warnings.push({
+      code: "start_url_not_allowed",
+      message: `Every execution will fail until ${start.hostname} is in browser_allowed_domains.`,
+    });
+  }
+  return warnings;
 }
 
 /** Saved tools are looked up when called, so one that is missing now is only a warning. */
@@ -89,9 +105,8 @@ export function checkIntegration(definition: IntegrationDefinition): void {
         "The password must be {{secret:NAME}}. Save it with PUT /v1/secrets/NAME.",
       );
     }
-    const isPage = transport === "browser" && /^https?:\/\//i.test(host) && URL.canParse(host);
-    if (isPage) refuseLiteralCredentials({ url: host }, "host");
-    else if (hostOf(host) === undefined) throw fault("host", "must be a host's name or address");
+    if (!addressOf(definition)) throw fault("host", "must be a host's name or address");
+    if (transport === "browser") refuseLiteralCredentials({ url: host }, "host");
     return;
   }
   const { name, base_url, headers, endpoints } = definition;

@@ -92,6 +92,8 @@ function resume(scene: Scene, call: Call, approval: Approval): RunEvent[] {
       const reason = obstacle(scene, approval);
       if (reason !== undefined) return [cancelled(scene, call, reason)];
       if (approval.kind === "load") return [loadApproved(scene, call, approval)];
+      if (isStale(approval, scene.now))
+        return [endCall(run, call, "expired", `${call.name} was approved, but not run in time. Call it again.`)];
       const callable = stillCallable(scene, approval);
       // The agent's own process claims a client call, by repeating it.
       return !callable || callable.capability.kind === "client"
@@ -99,6 +101,12 @@ function resume(scene: Scene, call: Call, approval: Approval): RunEvent[] {
         : [release(scene, call, callable, approval.approvalId)];
     }
   }
+}
+
+/** An approved call may be claimed for as long as it could wait for its reviewer, and for an hour at least. */
+function isStale({ requestedAt, expiresAt, decidedAt }: Approval, now: string): boolean {
+  const allowed = Math.max(Date.parse(expiresAt) - Date.parse(requestedAt), 60 * 60 * 1000);
+  return Date.parse(now) - Date.parse(decidedAt ?? now) > allowed;
 }
 
 /** The gate is checked again at every step of a pause. */

@@ -65,12 +65,12 @@ export const eventRoutes: Route[] = [
     answer: pageOf(RunLogEntry),
     async handle(request) {
       const { workspace, params, query } = request;
-      await visibleRun(request, params.runId);
+      const { run } = await visibleRun(request, params.runId);
       const [version = 1, index = 0] =
         decodeCursor(query.cursor, /^[1-9]\d{0,9}\.\d{1,4}$/)
           ?.split(".")
           .map(Number) ?? [];
-      const { data, next } = await readRunLog(workspace, params.runId, { version, index }, query.limit);
+      const { data, next } = await readRunLog(workspace, run, { version, index }, query.limit);
       return { body: { data, nextCursor: encodeCursor(next && `${next.version}.${next.index}`) } };
     },
   }),

@@ -1,20 +1,15 @@
 import { deleteIntegration, saveIntegration } from "../../../shared/catalog/integrations.js";
 import type { Warning } from "../../../shared/contract/common.js";
 import { Integration, IntegrationDefinition } from "../../../shared/contract/integrations.js";
+import { transportLack } from "../../../shared/execution/screens/lack.js";
 import { checkIntegration } from "../../../shared/operations/task-checks.js";
 import type { Config } from "../../../shared/platform/ports.js";
 import type { Route } from "../route.js";
 import { resourceRoutes } from "../workspace-routes.js";
 
 function warningsFor(definition: IntegrationDefinition, { environment = process.env }: Config): Warning[] {
-  if (definition.protocol !== "desktop" || definition.transport !== "rdp" || !environment.AWS_LAMBDA_FUNCTION_NAME)
-    return [];
-  return [
-    {
-      code: "transport_unavailable",
-      message: "RDP needs FreeRDP, which cannot run on Lambda. Use vnc, or the embedded host.",
-    },
-  ];
+  const lack = definition.protocol === "desktop" ? transportLack(definition.transport, environment) : undefined;
+  return lack === undefined ? [] : [{ code: "transport_unavailable", message: lack }];
 }
 
 export const integrationRoutes: Route[] = resourceRoutes({

@@ -3,7 +3,7 @@ import { changedFields, saveTaskSkill } from "../../../shared/catalog/task-skill
 import { deleteSkill } from "../../../shared/catalog/withdrawal.js";
 import * as api from "../../../shared/contract/task-skills.js";
 import { taskWarnings } from "../../../shared/execution/tasks/warnings.js";
-import { checkTask, savedToolWarnings } from "../../../shared/operations/task-checks.js";
+import { browserWarnings, checkTask, savedToolWarnings } from "../../../shared/operations/task-checks.js";
 import { newId } from "../../../shared/store/ids.js";
 import type { Workspace } from "../../../shared/store/workspace.js";
 import { etag, refuseStale } from "../preconditions.js";
@@ -20,7 +20,11 @@ async function save(
 ): Promise<CatalogEvent[]> {
   const fields = await checkTask(workspace, changedFields(before, change));
   const { SKILLGATE_MODEL } = workspace.platform.config.environment ?? process.env;
-  const warnings = [...taskWarnings(fields, SKILLGATE_MODEL), ...savedToolWarnings(workspace, fields)];
+  const warnings = [
+    ...taskWarnings(fields, SKILLGATE_MODEL),
+    ...savedToolWarnings(workspace, fields),
+    ...browserWarnings(workspace, fields),
+  ];
   return saveTaskSkill(workspace.catalog, id, { fields, enabled: change.enabled, warnings, by: key });
 }
 

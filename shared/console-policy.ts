@@ -1,0 +1,12 @@
+/** Skill text is anybody's, so a page may run and load only what comes from its own origin. Both hosts send this. */
+export const CONSOLE_POLICY: string = [
+  "default-src 'none'",
+  "script-src 'self'",
+  "style-src 'self'",
+  "img-src 'self' data:",
+  "font-src 'self'",
+  "connect-src 'self'",
+  "base-uri 'none'",
+  "form-action 'none'",
+  "frame-ancestors 'none'",
+].join("; ");

@@ -1,0 +1,25 @@
+import { get } from "node:http";
+import { text } from "node:stream/consumers";
+import { expect, it, onTestFinished } from "vitest";
+import { scratchFolder } from "../support/cli.js";
+import { startServer } from "../support/server.js";
+
+it("serves the console's files with no key, its page for any other path, and nothing outside its folder", async () => {
+  const folder = scratchFolder();
+  folder.write({ "built/index.html": "page", "built/assets/a-1.js": "script", "private.txt": "private" });
+  const server = await startServer({ consoleDir: `${folder.path}/built` });
+  onTestFinished(() => server.close().then(folder.remove));
+
+  const page = await fetch(`${server.url}/approvals/approval_1`);
+  expect([await page.text(), page.headers.get("content-security-policy")]).toEqual([
+    "page",
+    expect.stringContaining("script-src 'self'"),
+  ]);
+  expect((await fetch(`${server.url}/assets/a-1.js`)).headers.get("content-type")).toContain("javascript");
+  expect((await fetch(`${server.url}/assets/gone.js`)).status).toBe(404);
+  expect((await fetch(`${server.url}/v1/nothing`)).status).toBe(404);
+  const raw = await new Promise<string>((resolve) =>
+    get(server.url, { path: "/../private.txt" }, (reply) => resolve(text(reply))),
+  );
+  expect(raw).toBe("page");
+});
