@@ -1,0 +1,123 @@
+import * as z from "zod";
+import { Digest, Time, TimeInput } from "./common.js";
+import { StandingApproval } from "./review.js";
+import { CallableKind } from "./runs.js";
+import { SkillKind } from "./skills.js";
+
+const Hash = z.base64().describe("A SHA-256 hash, in base64.");
+const PublicKey = z.string().describe("An Ed25519 verifier key in C2SP form: NAME+ID+KEY.");
+const Count = z.coerce.number().int().min(1);
+
+export const KeyRotation = z
+  .object({
+    previousKey: PublicKey,
+    publicKey: PublicKey,
+    handover: z
+      .string()
+      .nullable()
+      .describe("A note in which the previous key names the new one. Null where the previous key was lost."),
+  })
+  .meta({ id: "KeyRotation" });
+export type KeyRotation = z.infer<typeof KeyRotation>;
+
+export const Checkpoint = z
+  .object({
+    size: z.int().min(0).describe("The newest position that it covers."),
+    rootHash: Hash,
+    publicKey: PublicKey,
+    note: z.string().describe("The origin, size and root hash, signed, in C2SP form."),
+    rotations: z.array(KeyRotation).describe("Every change of the signing key, oldest first."),
+  })
+  .meta({ id: "Checkpoint" });
+export type Checkpoint = z.infer<typeof Checkpoint>;
+
+export const InclusionQuery = z.object({
+  position: Count,
+  size: Count.optional().describe("The size of the checkpoint to prove against; the newest where absent."),
+});
+export type InclusionQuery = z.infer<typeof InclusionQuery>;
+
+export const InclusionProof = z
+  .object({
+    position: z.int().describe("RFC 9162's leaf_index is one less."),
+    size: z.int(),
+    leafHash: Hash,
+    rootHash: Hash,
+    hashes: z.array(Hash).describe("RFC 9162's inclusion_path, from the leaf upward."),
+  })
+  .meta({ id: "InclusionProof" });
+export type InclusionProof = z.infer<typeof InclusionProof>;
+
+export const ConsistencyQuery = z.object({
+  from: Count.describe("The size of the earlier checkpoint."),
+  to: Count.optional().describe("The size of the later one; the newest where absent."),
+});
+export type ConsistencyQuery = z.infer<typeof ConsistencyQuery>;
+
+export const ConsistencyProof = z
+  .object({
+    from: z.int(),
+    to: z.int(),
+    fromRootHash: Hash,
+    toRootHash: Hash,
+    hashes: z.array(Hash).describe("RFC 9162's consistency_path. Empty where the sizes are equal."),
+  })
+  .meta({ id: "ConsistencyProof" });
+export type ConsistencyProof = z.infer<typeof ConsistencyProof>;
+
+export const AccessQuery = z.object({
+  at: z
+    .union([z.string().regex(/^\d{1,15}$/), TimeInput, z.iso.date()], {
+      error: "must be a position, a date, or a time such as 2030-01-31T09:00:00Z (in a URL, write + as %2B)",
+    })
+    .optional()
+    .describe("A position or a time, inclusive; now where absent. A date means the end of that day, in UTC."),
+});
+
+const AccessCapability = z
+  .object({
+    id: z.string().nullable().describe("Null for an inline tool."),
+    name: z.string(),
+    kind: CallableKind,
+    digest: Digest,
+    approvalRequired: z.boolean().describe("Whether each call needs an execution approval."),
+  })
+  .meta({ id: "AccessCapability" });
+export type AccessCapability = z.infer<typeof AccessCapability>;
+
+const AccessSkill = z
+  .object({
+    skillId: z.string(),
+    slug: z.string(),
+    kind: SkillKind,
+    version: z.int(),
+    digest: Digest,
+    capabilities: z
+      .array(AccessCapability)
+      .describe("What a load asks for unless it is held; for a task skill, the skill itself."),
+    unavailable: z.array(z.string()).describe("Its references that named nothing."),
+  })
+  .meta({ id: "AccessSkill" });
+export type AccessSkill = z.infer<typeof AccessSkill>;
+
+export const AgentAccess = z
+  .object({
+    agentId: z.string(),
+    name: z.string().nullable().describe("Null where the agent did not exist at that point."),
+    at: Time,
+    catalogVersion: z.int(),
+    skills: z.array(AccessSkill).describe("What every run of it was offered."),
+    held: z.array(AccessCapability),
+    standingApprovals: z.array(StandingApproval),
+    services: z
+      .array(
+        z.object({
+          serviceId: z.string(),
+          name: z.string(),
+          states: z.array(z.object({ name: z.string(), skills: z.array(AccessSkill) })),
+        }),
+      )
+      .describe("What a run of each of its services was offered as well, state by state."),
+  })
+  .meta({ id: "AgentAccess" });
+export type AgentAccess = z.infer<typeof AgentAccess>;
