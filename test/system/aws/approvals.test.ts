@@ -159,7 +159,7 @@ describe("the approval pause, as deployed", () => {
   });
 
   it("leaves a dead letter when a step keeps failing, and the approval can still be decided", async () => {
-    const cloud = await deploy((definition) => definition.replace(/"MaxAttempts":9/g, '"MaxAttempts":1'));
+    const cloud = await deploy({ edit: (definition) => definition.replace(/"MaxAttempts":9/g, '"MaxAttempts":1') });
     const { team, run, call } = await pausedLoad(cloud);
     cloud.hooks.aroundStep = () => Promise.reject(new Error("Out of memory"));
     await cloud.deliver();

@@ -29,12 +29,19 @@ function environmentOf(endpoint: string, accessKey: string) {
   };
 }
 
-async function launch(moto: Moto, front: Front, stack: Stack, edit: (definition: string) => string) {
+interface Changes {
+  /** To the state machine's definition. */
+  edit?(definition: string): string;
+  /** For every function: addresses that are known only once a test runs. */
+  variables?: Record<string, string>;
+}
+
+async function launch(moto: Moto, front: Front, stack: Stack, { edit = (same) => same, variables }: Changes) {
   const { outputs, feeds, functions, machineStatements } = await deploy(moto, stack, edit);
   const running: Record<string, RunningFunction> = {};
   const roles: Record<string, any[]> = { [MACHINE]: machineStatements };
   for (const { name, folder, configuration, statements } of functions) {
-    const environment = { ...configuration.Environment!.Variables, ...environmentOf(front.url, name) };
+    const environment = { ...configuration.Environment!.Variables, ...variables, ...environmentOf(front.url, name) };
     running[name] = await startFunction(folder, configuration, environment);
     roles[name] = statements;
   }
@@ -114,8 +121,8 @@ export function useCloud() {
     await moto?.stop();
   });
 
-  return async (edit = (definition: string) => definition) => {
-    cloud = await launch(moto, front, stack, edit);
+  return async (changes: Changes = {}) => {
+    cloud = await launch(moto, front, stack, changes);
     return cloud;
   };
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
+import { SecretsManager } from "@aws-sdk/client-secrets-manager";
 import { SFN } from "@aws-sdk/client-sfn";
 import { describe, expect, it } from "vitest";
-import { startEndpoint } from "../../support/endpoint.js";
-import { manifest, newTeam } from "../../support/team.js";
+import { json, startEndpoint } from "../../support/endpoint.js";
+import { type Driver, manifest, newTeam } from "../../support/team.js";
 import { type Cloud, FLOW_MACHINE, useCloud } from "./cloud.js";
 import { ACCOUNT } from "./moto.js";
 
@@ -10,6 +11,15 @@ const deploy = useCloud();
 
 const called = (cloud: Cloud, by: string) =>
   cloud.actions.filter(({ caller }) => caller === by).map(({ name }) => name);
+
+/** The API waits a while for the worker, so events must be delivered while the request is open. */
+async function untilEnded(cloud: Cloud, run: Driver, calls: number) {
+  const ended = async () => {
+    await cloud.deliver();
+    return run.events("call_ended");
+  };
+  await expect.poll(ended, { timeout: 120_000 }).toHaveLength(calls);
+}
 
 describe("events, as deployed", () => {
   it("reach a subscribed queue as the log serves them, and only commits wake the relay", async () => {
@@ -84,14 +94,7 @@ describe("roles, as deployed", () => {
 
     const run = await team.run();
     expect((await run.call("refund", { note: "x".repeat(40_000) })).status).toBe("completed");
-    // A flow's call is answered when the worker has done, or after a wait.
-    const flows = Promise.all([run.call("flow:ship", {}, "ship"), run.call("flow:count", {}, "count")]);
-    const statuses = async () => {
-      await cloud.deliver();
-      return (await run.events("call_ended")).length;
-    };
-    await expect.poll(statuses, { timeout: 120_000 }).toBe(3);
-    await flows;
+    await Promise.all([run.call("flow:ship"), run.call("flow:count", {}, "count"), untilEnded(cloud, run, 3)]);
     expect(await run.read("count")).toMatchObject({ status: "completed", output: { boxes: 3 } });
 
     const message = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name: "refund", arguments: {} } };
@@ -117,5 +120,33 @@ describe("roles, as deployed", () => {
       cloud.mayDo("api", "events:PutEvents", resourceOf("events:PutEvents")),
       cloud.mayDo("api", "s3:DeleteObject", resourceOf("s3:PutObject")),
     ]).not.toContain(true);
+  });
+
+  it("let only the worker read a model's key, and its bundle calls the model", async () => {
+    const choices = [{ index: 0, finish_reason: "stop", message: { role: "assistant", content: "Three boxes." } }];
+    const model = await startEndpoint((response) =>
+      json(response, { choices, usage: { prompt_tokens: 9, completion_tokens: 3 } }),
+    );
+    const cloud = await deploy({ variables: { OPENAI_BASE_URL: model.url } });
+    const Name = `${cloud.outputs.SecretPrefix}models/OPENAI_API_KEY`;
+    await new SecretsManager(cloud.connection).createSecret({ Name, SecretString: '{"value":"model-key"}' });
+
+    const team = await newTeam(cloud.operator);
+    const { id } = await team.admin.post(`/v1/${team.workspaceId}/skills`, {
+      slug: "count",
+      name: "Count",
+      description: "Counts boxes.",
+      input_schema: { type: "object" },
+      execution_tier: "direct",
+      model: "openai/small",
+    });
+    await team.admin.post("/v1/skills/bind", { agentId: team.agent.id, skillId: id });
+    const run = await team.run();
+    await Promise.all([run.call("skill:count", {}, "count"), untilEnded(cloud, run, 1)]);
+    expect(await run.read("count")).toMatchObject({ status: "completed", output: "Three boxes." });
+    expect(model.received).toMatchObject([{ headers: { authorization: "Bearer model-key" } }]);
+
+    const { name, resource } = cloud.actions.find((action) => action.resource.includes(Name))!;
+    expect(Object.keys(cloud.functions).filter((each) => cloud.mayDo(each, name, resource))).toEqual(["worker"]);
   });
 });
