@@ -4,6 +4,7 @@ import { addClientOptions } from "./command.js";
 import { addAgents } from "./commands/agents.js";
 import { addApply } from "./commands/apply.js";
 import { addApprovals } from "./commands/approvals.js";
+import { addAudit } from "./commands/audit.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBootstrap } from "./commands/bootstrap.js";
 import { addChat } from "./commands/chat.js";
@@ -48,6 +49,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addApprovals,
   addProposals,
   addEvents,
+  addAudit,
   addKeys,
   addSecrets,
   addSettings,

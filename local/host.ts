@@ -20,6 +20,7 @@ export interface HostOptions {
   host: string;
   allowedHosts?: string[];
   publicUrl?: string;
+  rateLimit?: number;
   consoleDir?: string;
   now?: () => number;
 }
@@ -38,10 +39,15 @@ export async function startHost({
   host,
   allowedHosts = [],
   publicUrl,
+  rateLimit,
   consoleDir = builtConsole(),
   now,
 }: HostOptions): Promise<Host> {
-  const platform = openEmbeddedPlatform(dataDir, { allowedHosts, publicUrl: publicUrl?.replace(/\/+$/, "") }, now);
+  const platform = openEmbeddedPlatform(
+    dataDir,
+    { allowedHosts, rateLimit, publicUrl: publicUrl?.replace(/\/+$/, "") },
+    now,
+  );
   const stopping = new AbortController();
   platform.stopping = stopping.signal;
   const background = startBackground(platform);

@@ -10,7 +10,14 @@ interface Rule {
   pure?: boolean;
 }
 
-const PURE = ["shared/catalog/", "shared/runs/", "shared/ledger/", "shared/manifest/", "shared/contract/"];
+const PURE = [
+  "shared/catalog/",
+  "shared/runs/",
+  "shared/ledger/",
+  "shared/audit/",
+  "shared/manifest/",
+  "shared/contract/",
+];
 const BASICS = ["shared/problem.js", "shared/limits.js", "shared/digest.js", "shared/fold.js"];
 const CONTRACT = ["shared/contract/", "shared/limits.js", "package.json"];
 const SERVER_PACKAGES = /^(@aws-|aws-cdk|constructs$|@photostructure\/|@middy\/)/;

@@ -10,6 +10,7 @@ import type {
 import { type SkillgateOptions, transportFor } from "./options.js";
 import { Agents } from "./resources/agents.js";
 import { Approvals } from "./resources/approvals.js";
+import { Audit } from "./resources/audit.js";
 import { Bindings } from "./resources/bindings.js";
 import { Blobs } from "./resources/blobs.js";
 import { Events } from "./resources/events.js";
@@ -61,6 +62,7 @@ export class Skillgate extends Connected {
     "context-graphs",
   );
   readonly services: WorkspaceResource<Service, CreateService> = new WorkspaceResource(this.transport, "services");
+  readonly audit: Audit = new Audit(this.transport);
   readonly skills: Skills = new Skills(this.transport);
   readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
   readonly tools: Tools = new Tools(this.transport);

@@ -1,4 +1,5 @@
 export type * from "../shared/contract/access.js";
+export type * from "../shared/contract/audit.js";
 export type * from "../shared/contract/capabilities.js";
 export type * from "../shared/contract/common.js";
 export type * from "../shared/contract/definitions.js";

@@ -11,6 +11,7 @@ interface ServeFlags {
   host: string;
   allowHost?: string[];
   publicUrl?: string;
+  rateLimit?: number;
   json?: boolean;
 }
 
@@ -23,16 +24,17 @@ export function addServe(program: Command): void {
     .option("--host <host>", "the address to listen on", "127.0.0.1")
     .option("--allow-host <host>", "a private host that tools may call; repeat it for more", list)
     .option("--public-url <url>", "the address in links, behind a proxy", webAddress)
+    .option("--rate-limit <n>", "requests a second for each key (default: 50000)", atLeastOne)
     .option("--json", "print one line, {url, dataDir}, once it listens")
     .action((_: unknown, command: Command): Promise<void> => serve(command.optsWithGlobals()));
 }
 
 async function serve(flags: ServeFlags): Promise<void> {
-  const { port, host, allowHost: allowedHosts = [], publicUrl } = flags;
+  const { port, host, allowHost: allowedHosts = [], publicUrl, rateLimit } = flags;
   const dataDir = resolve(dataFolder(flags));
   const stopped = stopSignal();
   const { startHost } = await import("../../local/host.js");
-  const server = await startHost({ dataDir, port, host, allowedHosts, publicUrl });
+  const server = await startHost({ dataDir, port, host, allowedHosts, publicUrl, rateLimit });
   await printLine(flags.json ? visibleJson({ url: server.url, dataDir }) : welcome(server, dataDir));
   await stopped;
   await server.close();
@@ -70,6 +72,12 @@ function portNumber(text: string): number {
   const port = wholeNumber(text);
   if (port > 65_535) throw new InvalidArgumentError("It must be at most 65535.");
   return port;
+}
+
+function atLeastOne(text: string): number {
+  const count = wholeNumber(text);
+  if (count < 1) throw new InvalidArgumentError("It must be at least 1.");
+  return count;
 }
 
 function webAddress(text: string): string {

@@ -4,13 +4,15 @@ import { runIdOf } from "../../shared/runs/pause.js";
 import { authenticate, requireScope } from "./authentication.js";
 import { answerOnce, requestMark } from "./idempotency.js";
 import { bodyOf, bytesOf, paramsOf, queryOf } from "./input.js";
+import { limitRate } from "./rate-limit.js";
 import { type Response, responseOf } from "./responses.js";
 import type { KeylessRoute, Reply, Route } from "./route.js";
 
-/** What every keyed route goes through, in this order: key, scope, validation, idempotency, its handler. */
+/** What every keyed route goes through, in this order: key, rate, scope, validation, idempotency, its handler. */
 export async function dispatch(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Response> {
   const { runId, approvalId } = event.pathParameters ?? {};
   const caller = await authenticate(platform, event.headers, approvalId === undefined ? runId : runIdOf(approvalId));
+  limitRate(platform, caller.key.id);
   requireScope(caller.key, route.scopes);
 
   const bytes = bytesOf(event);

@@ -104,6 +104,13 @@ export const catalogEvents = {
     .object({ shareId: id, agentId: id, hash: Digest })
     .describe("A read-only link to an agent's skills was made. Only its hash is kept."),
   share_deleted: z.object({ shareId: id, agentId: id }).describe("A share link stopped working."),
+  signing_key_rotated: z
+    .object({
+      previousKey: z.string(),
+      publicKey: z.string(),
+      handover: z.string().nullable().describe("The previous key's signed note of the new one; null if it was lost."),
+    })
+    .describe("Another key signs checkpoints from now on."),
 
   skill_created: z
     .object({ ...skill, kind: SkillKind, scopedToAgentId: id.nullable(), version: z.int(), ...VersionSummary.shape })

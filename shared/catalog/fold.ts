@@ -10,6 +10,7 @@ import { evolveProposals } from "./proposals.js";
 import { evolveSecrets } from "./secrets.js";
 import { evolveServices } from "./services.js";
 import { evolveShares } from "./shares.js";
+import { evolveSigning } from "./signing.js";
 import { evolveSkills } from "./skills.js";
 import { evolveStandingApprovals } from "./standing-approvals.js";
 import { type Catalog, emptyCatalog } from "./state.js";
@@ -26,6 +27,7 @@ const FEATURES: Evolve[] = [
   evolveKeys,
   evolveSecrets,
   evolveShares,
+  evolveSigning,
   evolveSkills,
   evolveBindings,
   evolveAgents,

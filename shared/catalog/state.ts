@@ -126,6 +126,8 @@ export interface Catalog {
   shares: Table<Share>;
   /** By slug: the name under which read-only surfaces serve it. A row outlives its skill, so that no name changes hands. */
   conformingNames: Table<Row & { name: string }>;
+  /** Of the key that signs checkpoints, oldest first. */
+  rotations: CatalogData<"signing_key_rotated">[];
   skills: Table<Skill>;
   bindings: Table<Binding>;
   agents: Table<Agent>;
@@ -160,6 +162,7 @@ export function emptyCatalog(): Catalog {
     secrets: emptyTable(),
     shares: emptyTable(),
     conformingNames: emptyTable(),
+    rotations: [],
     skills: emptyTable(),
     bindings: emptyTable(),
     agents: emptyTable(),

@@ -10,6 +10,8 @@ export interface BatchHead {
   frontier: Frontier;
   /** The newest version of each stream that it covers. */
   streams: Record<string, number>;
+  /** The newest catalog version in the ledger once it is in. */
+  catalogVersion?: number;
 }
 
 export interface Batch extends BatchHead {

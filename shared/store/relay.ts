@@ -28,6 +28,7 @@ export async function relay(items: Items, workspaceId: string, woken: Iterable<s
 
     // 5. Only one relay can put the batch that follows `last`.
     const batch = nextBatch(last?.frontier ?? EMPTY_TREE, commits);
+    batch.catalogVersion = batch.streams[CATALOG] ?? last?.catalogVersion;
     const item = { partition: ledgerPartition(workspaceId), sort: ordinal(batch.first), value: encodeBatch(batch) };
     const won = commits.length > 0 && (await items.putIfAbsent(item)) === undefined;
 

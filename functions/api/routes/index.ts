@@ -1,6 +1,8 @@
 import type { Route } from "../route.js";
+import { accessRoutes } from "./access.js";
 import { agentRoutes } from "./agents.js";
 import { approvalRoutes } from "./approvals.js";
+import { auditRoutes } from "./audit.js";
 import { bindingRoutes } from "./bindings.js";
 import { callRoutes } from "./calls.js";
 import { contextGraphRoutes } from "./context-graphs.js";
@@ -41,6 +43,8 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,
+  ...accessRoutes,
+  ...auditRoutes,
   ...messageRoutes,
   ...shareRoutes,
   ...taskSkillRoutes,

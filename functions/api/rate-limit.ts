@@ -1,0 +1,33 @@
+import { LRUCache } from "lru-cache";
+import type { Platform } from "../../shared/platform/ports.js";
+import { Problem } from "../../shared/problem.js";
+
+/** Well above what one process can answer, so it binds only once an operator lowers it. */
+export const DEFAULT_RATE_LIMIT = 50_000;
+
+interface Bucket {
+  tokens: number;
+  at: number;
+}
+
+const buckets = new WeakMap<Platform, LRUCache<string, Bucket>>();
+
+/** A token bucket for each key, holding one second's worth. Counting in the store would cost a write a request. */
+export function limitRate(platform: Platform, keyId: string): void {
+  const rate = platform.config.rateLimit ?? DEFAULT_RATE_LIMIT;
+  const own = buckets.get(platform) ?? new LRUCache<string, Bucket>({ max: 10_000 });
+  buckets.set(platform, own);
+  const now = platform.now();
+  const bucket = own.get(keyId) ?? { tokens: rate, at: now };
+  own.set(keyId, bucket);
+  bucket.tokens = Math.min(rate, bucket.tokens + (Math.max(0, now - bucket.at) / 1000) * rate);
+  bucket.at = now;
+  if (bucket.tokens < 1) {
+    throw new Problem(
+      429,
+      "rate_limited",
+      `This key may make ${rate} requests a second. Wait a second, or ask the operator to raise the limit.`,
+    );
+  }
+  bucket.tokens--;
+}
