@@ -22,8 +22,10 @@ import { addServe } from "./commands/serve.js";
 import { addSettings } from "./commands/settings.js";
 import { addShares } from "./commands/shares.js";
 import { addSkills } from "./commands/skills.js";
+import { addSubscriptions } from "./commands/subscriptions.js";
 import { addTasks } from "./commands/tasks.js";
 import { addTools } from "./commands/tools.js";
+import { addUsage } from "./commands/usage.js";
 import { addValidate } from "./commands/validate.js";
 import { visibleText } from "./output/visible.js";
 
@@ -50,6 +52,8 @@ const COMMANDS: ((program: Command) => void)[] = [
   addProposals,
   addEvents,
   addAudit,
+  addSubscriptions,
+  addUsage,
   addKeys,
   addSecrets,
   addSettings,

@@ -23,8 +23,10 @@ import { WorkspaceSettings } from "./resources/settings.js";
 import { Shares } from "./resources/shares.js";
 import { Skills } from "./resources/skills.js";
 import { StandingApprovals } from "./resources/standing-approvals.js";
+import { Subscriptions } from "./resources/subscriptions.js";
 import { TaskSkills } from "./resources/task-skills.js";
 import { Tools } from "./resources/tools.js";
+import { WorkspaceUsage } from "./resources/usage.js";
 import { WorkspaceResource } from "./resources/workspace-resource.js";
 import { Workspaces } from "./resources/workspaces.js";
 import type { RequestOptions, Transport } from "./transport.js";
@@ -65,7 +67,9 @@ export class Skillgate extends Connected {
   readonly audit: Audit = new Audit(this.transport);
   readonly skills: Skills = new Skills(this.transport);
   readonly standingApprovals: StandingApprovals = new StandingApprovals(this.transport);
+  readonly subscriptions: Subscriptions = new Subscriptions(this.transport);
   readonly tools: Tools = new Tools(this.transport);
+  readonly usage: WorkspaceUsage = new WorkspaceUsage(this.transport);
   readonly workspaces: Workspaces = new Workspaces(this.transport);
 
   /** The key in use, and its workspace. */

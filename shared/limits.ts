@@ -26,5 +26,8 @@ export const LIMITS = {
   shiftSeconds: 14 * 60,
   stateMachineSeconds: 60 * 60,
   subagentDepth: 3,
+  subscriptionsPerWorkspace: 50,
+  /** For a receiver to answer a webhook. */
+  deliverySeconds: 15,
   waitSeconds: 25,
 } as const;

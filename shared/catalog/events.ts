@@ -5,6 +5,7 @@ import { Digest, Time, TrustLevel, Warning } from "../contract/common.js";
 import { ProposalOutcome } from "../contract/review.js";
 import { CallableKind } from "../contract/runs.js";
 import { SkillKind, Source } from "../contract/skills.js";
+import { DeliveryFormat } from "../contract/subscriptions.js";
 import { ExecutionTier } from "../contract/task-skills.js";
 import type { EventOf } from "../fold.js";
 
@@ -111,6 +112,23 @@ export const catalogEvents = {
       handover: z.string().nullable().describe("The previous key's signed note of the new one; null if it was lost."),
     })
     .describe("Another key signs checkpoints from now on."),
+
+  subscription_created: z
+    .object({
+      subscriptionId: id,
+      host: z.string(),
+      description: z.string().nullable(),
+      types: z.array(z.string()).nullable(),
+      format: DeliveryFormat,
+      after: z.int(),
+    })
+    .describe("A receiver is to get the events after a position. Its URL and secret are never in the log."),
+  subscription_paused: z.object({ subscriptionId: id }).describe("Delivery stopped, and kept its place."),
+  subscription_resumed: z.object({ subscriptionId: id }).describe("Delivery is to go on at once."),
+  subscription_replayed: z
+    .object({ subscriptionId: id, after: z.int() })
+    .describe("A subscription's cursor was moved to a position."),
+  subscription_deleted: z.object({ subscriptionId: id }).describe("A subscription was deleted."),
 
   skill_created: z
     .object({ ...skill, kind: SkillKind, scopedToAgentId: id.nullable(), version: z.int(), ...VersionSummary.shape })

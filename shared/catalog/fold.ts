@@ -14,6 +14,7 @@ import { evolveSigning } from "./signing.js";
 import { evolveSkills } from "./skills.js";
 import { evolveStandingApprovals } from "./standing-approvals.js";
 import { type Catalog, emptyCatalog } from "./state.js";
+import { evolveSubscriptions } from "./subscriptions.js";
 import { evolveTools } from "./tools.js";
 import { evolveWorkspace } from "./workspace.js";
 
@@ -28,6 +29,7 @@ const FEATURES: Evolve[] = [
   evolveSecrets,
   evolveShares,
   evolveSigning,
+  evolveSubscriptions,
   evolveSkills,
   evolveBindings,
   evolveAgents,

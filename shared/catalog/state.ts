@@ -4,6 +4,7 @@ import type { ProposalStatus } from "../contract/review.js";
 import type { SkillKind } from "../contract/skills.js";
 import { notFound, Problem, quote } from "../problem.js";
 import type { AgentFields, CatalogData, VersionSummary } from "./events.js";
+import type { Subscription } from "./subscriptions.js";
 import { emptyTable, find, type Row, type Table } from "./table.js";
 
 export interface Dated extends Row {
@@ -128,6 +129,7 @@ export interface Catalog {
   conformingNames: Table<Row & { name: string }>;
   /** Of the key that signs checkpoints, oldest first. */
   rotations: CatalogData<"signing_key_rotated">[];
+  subscriptions: Table<Subscription>;
   skills: Table<Skill>;
   bindings: Table<Binding>;
   agents: Table<Agent>;
@@ -163,6 +165,7 @@ export function emptyCatalog(): Catalog {
     shares: emptyTable(),
     conformingNames: emptyTable(),
     rotations: [],
+    subscriptions: emptyTable(),
     skills: emptyTable(),
     bindings: emptyTable(),
     agents: emptyTable(),

@@ -47,7 +47,15 @@ function redirected(request: Outbound, url: URL, status: number): Outbound {
   return becomesGet ? { ...next, method: "GET", body: undefined } : next;
 }
 
-async function sendOnce({ url, method, headers, body, signal, allowedHosts }: Outbound): Promise<IncomingMessage> {
+/** The same, without following a redirect. */
+export async function sendOnce({
+  url,
+  method,
+  headers,
+  body,
+  signal,
+  allowedHosts,
+}: Outbound): Promise<IncomingMessage> {
   const addresses = await permittedAddresses(url.hostname, allowedHosts);
   const lookup: LookupFunction = (_name, { all }, answer) =>
     all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family);

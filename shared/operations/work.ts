@@ -81,8 +81,9 @@ async function eventFor(run: Run, call: Call, signal: AbortSignal, work: () => P
   }
 }
 
-function ended(run: Run, { callId, name }: Call, { usage, toolLog, held, ...result }: Result): RunEvent {
-  const data = { ...about(run), callId, name, usage, held };
+function ended(run: Run, { callId, name, authority }: Call, { usage, toolLog, held, ...result }: Result): RunEvent {
+  const taskSkillId = authority?.capability.kind === "task" ? (authority.capability.id as string) : undefined;
+  const data = { ...about(run), callId, name, taskSkillId, usage, held };
   if ("output" in result)
     return { type: "call_ended", data: { ...data, status: "completed" }, payload: { output: result.output, toolLog } };
   const { code, message } = result.failure;

@@ -74,6 +74,18 @@ export interface Entry {
 export interface Bus {
   /** Resolves once every event was accepted. Subscribers get them at least once, in any order. */
   publish(entries: Entry[]): Promise<void>;
+  /** The same, marked as a replay. Only a host whose bus has subscribers other than Skillgate has it. */
+  replay?(entries: Entry[]): Promise<void>;
+}
+
+export interface SubscriptionKey {
+  workspaceId: string;
+  subscriptionId: string;
+}
+
+export interface Deliverers {
+  /** Invokes the webhooks handler for each, and does not wait for it. A wake-up may be repeated or lost. */
+  wake(subscriptions: SubscriptionKey[]): Promise<void>;
 }
 
 export interface PausedApproval {
@@ -126,6 +138,8 @@ export interface Platform {
   bus: Bus;
   pause: Pause;
   secrets: Secrets;
+  /** Absent while a data folder is open but not served. */
+  deliverers?: Deliverers;
   /** On AWS, in the worker. */
   stateMachines?: StateMachines;
   config: Config;

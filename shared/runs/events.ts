@@ -140,6 +140,7 @@ export const runEvents = {
       ...call,
       status: EndStatus,
       code: z.string().optional(),
+      taskSkillId: id.optional().describe("The task skill that was executed."),
       usage: Usage.optional().describe("Where a model did the work."),
       held: z.literal(true).optional().describe("The result is kept from the agent until its next turn."),
     })

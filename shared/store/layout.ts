@@ -38,6 +38,11 @@ export function cursorKey(workspaceId: string, consumer: string): ItemKey {
   return { partition: partitionOf(workspaceId, "cursors"), sort: consumer };
 }
 
+/** The progress of each subscription, by its id. It is not a cache: the log does not say what was delivered. */
+export function deliveriesPartition(workspaceId: string): string {
+  return partitionOf(workspaceId, "deliveries");
+}
+
 export function blobKey(workspaceId: string, digest: string): string {
   return `blobs/${workspaceId}/${digest.slice("sha256:".length)}`;
 }

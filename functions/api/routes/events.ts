@@ -1,10 +1,10 @@
 import type { Catalog } from "../../../shared/catalog/state.js";
 import { Digest, PageQuery, pageOf } from "../../../shared/contract/common.js";
-import { EventPage, EventQuery, eventSchemas, RunLogEntry } from "../../../shared/contract/events.js";
+import { EventPage, EventQuery, RunLogEntry } from "../../../shared/contract/events.js";
 import type { EventFilter } from "../../../shared/ledger/filter.js";
 import { readEvents, readRunLog } from "../../../shared/operations/log.js";
-import { invalid, quote } from "../../../shared/problem.js";
 import { ledgerPartition } from "../../../shared/store/layout.js";
+import { checkEventTypes } from "../event-types.js";
 import { blobReply } from "../files.js";
 import { parse } from "../input.js";
 import { decodeCursor, encodeCursor } from "../paging.js";
@@ -15,9 +15,7 @@ import { waitFor } from "../waiting.js";
 
 function filterOf(catalog: Catalog, { type, agentId, skillId, runId, from, to }: EventQuery): EventFilter {
   const types = type?.split(",").map((name) => name.trim());
-  const unknown = types?.find((name) => !Object.hasOwn(eventSchemas, name));
-  if (unknown !== undefined)
-    throw invalid(`There is no event type ${quote(unknown)}. The Event schema in /v1/openapi.json lists them.`);
+  checkEventTypes(types);
   return {
     types,
     agentId: idOf(catalog.agents, agentId),

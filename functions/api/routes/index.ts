@@ -12,16 +12,19 @@ import { integrationRoutes } from "./integrations.js";
 import { keyRoutes } from "./keys.js";
 import { messageRoutes } from "./messages.js";
 import { proposalRoutes } from "./proposals.js";
+import { replayRoutes } from "./replay.js";
 import { runRoutes } from "./runs.js";
 import { secretRoutes } from "./secrets.js";
 import { serviceRoutes } from "./services.js";
 import { shareRoutes } from "./shares.js";
 import { skillRoutes } from "./skills.js";
 import { standingApprovalRoutes } from "./standing-approvals.js";
+import { subscriptionRoutes } from "./subscriptions.js";
 import { taskSkillRoutes } from "./task-skills.js";
 import { taskTestRoutes } from "./task-tests.js";
 import { toolRoutes } from "./tools.js";
 import { uploadRoutes } from "./uploads.js";
+import { usageRoutes } from "./usage.js";
 import { versionRoutes } from "./versions.js";
 import { workspaceRoutes } from "./workspaces.js";
 
@@ -45,6 +48,9 @@ export const ROUTES: Route[] = [
   ...eventRoutes,
   ...accessRoutes,
   ...auditRoutes,
+  ...replayRoutes,
+  ...subscriptionRoutes,
+  ...usageRoutes,
   ...messageRoutes,
   ...shareRoutes,
   ...taskSkillRoutes,

@@ -1,12 +1,14 @@
 import { EventBridgeClient, PutEventsCommand, type PutEventsRequestEntry } from "@aws-sdk/client-eventbridge";
 import { StoreUnavailable } from "../errors.js";
 import type { Bus, Entry } from "../ports.js";
-import { EVENT_SOURCE } from "./environment.js";
+import { EVENT_SOURCE, REPLAY_MARK } from "./environment.js";
 import { ATTEMPTS, backOff, type Connection, clientOptions, Service } from "./service.js";
 
 const ENTRIES_A_CALL = 10;
 /** Of events' text. AWS states both 256 KB and 1 MB for a call; this leaves room for the other fields in either. */
 const BYTES_A_CALL = 250_000;
+
+type Envelope = PutEventsRequestEntry & { Detail: string };
 
 export class EventBridgeBus implements Bus {
   readonly #client: EventBridgeClient;
@@ -20,23 +22,23 @@ export class EventBridgeBus implements Bus {
     this.#service = new Service("EventBridge", connection);
   }
 
+  publish(entries: Entry[]): Promise<void> {
+    return this.send(entries.map(envelopeOf));
+  }
+
+  replay(entries: Entry[]): Promise<void> {
+    return this.send(entries.map((entry) => ({ ...envelopeOf(entry), Resources: [REPLAY_MARK] })));
+  }
+
   /** It fails only once every call has ended, so that none is left running when the function is frozen. */
-  async publish(entries: Entry[]): Promise<void> {
+  async send(entries: Envelope[]): Promise<void> {
     for (const call of await Promise.allSettled(callsOf(entries).map((some) => this.#put(some))))
       if (call.status === "rejected") throw call.reason;
   }
 
   /** Entries fail one by one inside an HTTP 200, which the SDK does not retry. */
-  async #put(entries: Entry[]): Promise<void> {
-    let left = entries.map(
-      ({ event, text }): PutEventsRequestEntry => ({
-        EventBusName: this.bus,
-        Source: EVENT_SOURCE,
-        DetailType: event.type,
-        Time: new Date(event.at),
-        Detail: text,
-      }),
-    );
+  async #put(entries: Envelope[]): Promise<void> {
+    let left = entries.map((entry) => ({ ...entry, EventBusName: this.bus }));
     for (let attempt = 1; ; attempt++) {
       const command = new PutEventsCommand({ Entries: left });
       const { Entries: results = [] } = await this.#service.call((options) => this.#client.send(command, options));
@@ -51,11 +53,15 @@ export class EventBridgeBus implements Bus {
   }
 }
 
-function callsOf(entries: Entry[]): Entry[][] {
-  const calls: Entry[][] = [];
+function envelopeOf({ event, text }: Entry): Envelope {
+  return { Source: EVENT_SOURCE, DetailType: event.type, Time: new Date(event.at), Detail: text };
+}
+
+function callsOf(entries: Envelope[]): Envelope[][] {
+  const calls: Envelope[][] = [];
   let bytes = 0;
   for (const entry of entries) {
-    const size = Buffer.byteLength(entry.text);
+    const size = Buffer.byteLength(entry.Detail);
     const last = calls.at(-1);
     if (last && last.length < ENTRIES_A_CALL && bytes + size <= BYTES_A_CALL) {
       last.push(entry);

@@ -23,6 +23,12 @@ export const TABLE = {
 
 export const EVENT_SOURCE = "skillgate";
 
+/** In a replayed event's `resources`. The mark is on the envelope, since the event's own form never changes. */
+export const REPLAY_MARK = "skillgate:replay";
+
+/** What wakes the webhooks function. It has a source of its own, so that no rule for events matches it. */
+export const WAKE_UP = { source: "skillgate.webhooks", type: "delivery_due" } as const;
+
 export const RELAY_LAG = { namespace: "Skillgate", name: "RelayLagSeconds", dimension: "table" } as const;
 
 export type OutputName = "ApiUrl" | "TableName" | "BucketName" | "BusName" | "StateMachineArn" | "SecretPrefix";

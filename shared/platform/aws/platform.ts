@@ -1,6 +1,7 @@
 import type { Platform } from "../ports.js";
 import { S3Blobs } from "./blobs.js";
 import { EventBridgeBus } from "./bus.js";
+import { BusDeliverers } from "./deliverers.js";
 import { type Environment, readEnvironment } from "./environment.js";
 import { DynamoItems } from "./items.js";
 import { StepFunctionsPause } from "./pause.js";
@@ -12,11 +13,13 @@ export const PATIENCE: Connection = { attemptMs: 3000, callMs: 20_000 };
 
 export function awsPlatform(environment: Environment = readEnvironment(), given: Partial<Connection> = {}): Platform {
   const connection = { ...PATIENCE, ...given };
+  const bus = new EventBridgeBus(environment.bus, connection);
   return {
     items: new DynamoItems(environment.table, connection),
     // S3 answers a put only after the last byte, and a snapshot may have tens of megabytes.
     blobs: new S3Blobs(environment.bucket, { ...connection, attemptMs: 3 * connection.attemptMs }),
-    bus: new EventBridgeBus(environment.bus, connection),
+    bus,
+    deliverers: new BusDeliverers(bus),
     pause: new StepFunctionsPause(environment.stateMachine, connection),
     secrets: new ManagedSecrets(environment.secretPrefix, connection),
     config: environment.config,
