@@ -62,6 +62,10 @@ export const Call = z
       .object({ runId: z.string(), approvalId: z.string() })
       .optional()
       .describe("The approval for which the agent that this call drives has paused."),
+    childRunId: z
+      .string()
+      .optional()
+      .describe("For a call of a subagent: the run in which it works, once it has started."),
     usage: Usage.optional(),
     erased: z.literal(true).optional().describe("Its output was erased."),
   })

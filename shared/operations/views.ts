@@ -4,6 +4,7 @@ import type { Call, Output, Run, Scene } from "../runs/state.js";
 import { listTargets } from "../runs/targets.js";
 import type { Workspace } from "../store/workspace.js";
 import { describeTarget } from "./definitions.js";
+import { childRunId } from "./runs.js";
 import { filesOf } from "./versions.js";
 
 export async function runView(workspace: Workspace, scene: Scene): Promise<RunView> {
@@ -49,6 +50,7 @@ export async function callView(workspace: Workspace, run: Run, call: Call): Prom
     authorizedBy: authority?.authorizedBy,
     delivery: authority?.capability.delivery,
     awaiting: call.work?.awaiting?.approval,
+    childRunId: authority?.capability.kind === "agent" ? childRunId(run.id, callId) : undefined,
     usage: call.usage,
   };
   if (output) return { ...view, ...(await outputView(workspace, run, output)) };
