@@ -1,0 +1,36 @@
+const NAME = "skillgate.key";
+const listeners = new Set<() => void>();
+
+export function storedKey(): string | null {
+  return sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
+}
+
+/** The key lasts as long as the tab, unless it is to stay on the device. */
+export function storeKey(key: string, stay = false): void {
+  (stay ? localStorage : sessionStorage).setItem(NAME, key);
+  for (const listener of listeners) listener();
+}
+
+export function forgetKey(): void {
+  // A link may have signed this tab in with another key than the one that stays.
+  if (localStorage.getItem(NAME) === storedKey()) localStorage.removeItem(NAME);
+  sessionStorage.removeItem(NAME);
+  for (const listener of listeners) listener();
+}
+
+export function watchKey(listener: () => void): () => void {
+  listeners.add(listener);
+  addEventListener("storage", listener);
+  return (): void => {
+    listeners.delete(listener);
+    removeEventListener("storage", listener);
+  };
+}
+
+/** Signs in from `#key=…`, which no server sees, and leaves the rest of the address. */
+export function takeKeyFromAddress(): void {
+  const key = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (key === null) return;
+  history.replaceState(history.state, "", location.pathname + location.search);
+  if (key) storeKey(key);
+}

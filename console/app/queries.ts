@@ -1,0 +1,82 @@
+import {
+  keepPreviousData,
+  type QueryKey,
+  type UseMutationResult,
+  type UseQueryResult,
+  useMutation,
+  useQuery,
+  useQueryClient,
+} from "@tanstack/react-query";
+import { useState } from "react";
+import type { Page } from "../../shared/contract/common.js";
+import { toast } from "../ui/toast.js";
+
+export interface Paged<T> {
+  query: UseQueryResult<Page<T>>;
+  /** From 1. */
+  number: number;
+  previous?: () => void;
+  next?: () => void;
+}
+
+type ReadPage<T> = (cursor: string | undefined, signal: AbortSignal) => Promise<Page<T>>;
+
+/** One page of a list at a time. Another key, as from a new filter, starts again at the first. */
+export function usePaged<T>(key: QueryKey, read: ReadPage<T>, options: { refetchInterval?: number } = {}): Paged<T> {
+  const list = JSON.stringify(key);
+  const [trail, setTrail] = useState({ list, cursors: [] as string[] });
+  if (trail.list !== list) setTrail({ list, cursors: [] });
+  const cursors = trail.list === list ? trail.cursors : [];
+  const query = useQuery({
+    ...options,
+    queryKey: [...key, { cursor: cursors.at(-1) }],
+    placeholderData: keepPreviousData,
+    async queryFn({ signal }): Promise<Page<T>> {
+      let page = await read(cursors.at(-1), signal);
+      // A filtered page may be empty before the end.
+      while (page.data.length === 0 && page.nextCursor) page = await read(page.nextCursor, signal);
+      return page;
+    },
+  });
+  const following = query.isPlaceholderData ? null : query.data?.nextCursor;
+  return {
+    query,
+    number: cursors.length + 1,
+    previous: cursors.length > 0 ? (): void => setTrail({ list, cursors: cursors.slice(0, -1) }) : undefined,
+    next: following ? (): void => setTrail({ list, cursors: [...cursors, following] }) : undefined,
+  };
+}
+
+/** Every entry of a listing. */
+export async function all<T>(entries: AsyncIterable<T>): Promise<T[]> {
+  const found: T[] = [];
+  for await (const entry of entries) found.push(entry);
+  return found;
+}
+
+interface ActionOptions<Result, Input> {
+  /** What a toast says when it has worked. */
+  done?: string | ((result: Result, input: Input) => string);
+  onDone?: (result: Result, input: Input) => void;
+  /** The caller shows `error` itself, so no toast does. */
+  inline?: boolean;
+}
+
+/** A write. Whether it works or not, what is on screen is read again. */
+export function useAction<Result, Input = void>(
+  write: (input: Input) => Promise<Result>,
+  { done, onDone, inline }: ActionOptions<Result, Input> = {},
+): UseMutationResult<Result, Error, Input> {
+  const queries = useQueryClient();
+  return useMutation({
+    mutationFn: (input: Input) => write(input),
+    onSuccess(result, input): void {
+      if (done) toast(typeof done === "string" ? done : done(result, input));
+      onDone?.(result, input);
+    },
+    onError(error): void {
+      if (!inline) toast(error.message, "danger");
+    },
+    onSettled: (): void => void queries.invalidateQueries(),
+  });
+}

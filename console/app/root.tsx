@@ -1,0 +1,75 @@
+import { MutationCache, QueryCache, QueryClient, QueryClientProvider, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useMemo, useState, useSyncExternalStore } from "react";
+import { Skillgate } from "../../sdk/client.js";
+import { SkillgateError } from "../../sdk/error.js";
+import { Button } from "../ui/button.js";
+import { ErrorState, Loading } from "../ui/states.js";
+import { Toasts } from "../ui/toast.js";
+import { forgetKey, storedKey, watchKey } from "./key-store.js";
+import { type Session, SessionContext } from "./session.js";
+import { Shell } from "./shell.js";
+import { SignIn } from "./sign-in.js";
+
+export function Root(): ReactNode {
+  const key = useSyncExternalStore(watchKey, storedKey);
+  const [refusal, setRefusal] = useState<Error>();
+  return (
+    <>
+      {key ? <Connected key={key} apiKey={key} onRefused={setRefusal} /> : <SignIn refusal={refusal} />}
+      <Toasts />
+    </>
+  );
+}
+
+/** Each key has a cache of its own, so nothing that one key read is shown to the next. */
+function Connected({ apiKey, onRefused }: { apiKey: string; onRefused(error?: Error): void }): ReactNode {
+  const [queries] = useState((): QueryClient => {
+    const onError = (error: Error): void => {
+      if (!(error instanceof SkillgateError && error.status === 401)) return;
+      onRefused(error);
+      forgetKey();
+    };
+    return new QueryClient({
+      queryCache: new QueryCache({ onError }),
+      mutationCache: new MutationCache({ onError }),
+      // The SDK retries. A server on this machine is there even when the browser is offline.
+      defaultOptions: { queries: { retry: false, networkMode: "always" }, mutations: { networkMode: "always" } },
+    });
+  });
+  return (
+    <QueryClientProvider client={queries}>
+      <SignedIn apiKey={apiKey} onSignOut={() => onRefused(undefined)} />
+    </QueryClientProvider>
+  );
+}
+
+function SignedIn({ apiKey, onSignOut }: { apiKey: string; onSignOut(): void }): ReactNode {
+  const me = useQuery({ queryKey: ["me"], queryFn: () => new Skillgate({ key: apiKey }).me() });
+  const caller = me.data;
+  const session = useMemo(
+    (): Session | undefined =>
+      caller && {
+        ...caller,
+        api: new Skillgate({ key: apiKey }),
+        can: (...scopes) => scopes.some((scope) => caller.key.scopes.includes(scope)),
+      },
+    [apiKey, caller],
+  );
+  const signOut = (): void => {
+    onSignOut();
+    forgetKey();
+  };
+  if (session) {
+    return (
+      <SessionContext value={session}>
+        <Shell onSignOut={signOut} />
+      </SessionContext>
+    );
+  }
+  return (
+    <main className="centered">
+      {me.error ? <ErrorState error={me.error} retry={me.refetch} /> : <Loading />}
+      {me.error && <Button onClick={signOut}>Use another key</Button>}
+    </main>
+  );
+}

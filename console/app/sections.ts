@@ -1,0 +1,20 @@
+import { BookOpen, Bot, Inbox, type LucideIcon, MessagesSquare, ScrollText, Settings } from "lucide-react";
+import type { Scope } from "../../shared/contract/access.js";
+
+export interface Section {
+  path: string;
+  label: string;
+  icon: LucideIcon;
+  /** Any one of them opens it. */
+  scopes: Scope[];
+}
+
+/** In the order of the navigation. The first that a key may see is its home. */
+export const SECTIONS = {
+  review: { path: "/review", label: "Review", icon: Inbox, scopes: ["REVIEW:WRITE"] },
+  skills: { path: "/skills", label: "Skills", icon: BookOpen, scopes: ["SKILLS:READ"] },
+  agents: { path: "/agents", label: "Agents", icon: Bot, scopes: ["SKILLS:READ"] },
+  runs: { path: "/runs", label: "Runs", icon: MessagesSquare, scopes: ["RUNS:WRITE", "AUDIT:READ"] },
+  audit: { path: "/audit", label: "Audit", icon: ScrollText, scopes: ["AUDIT:READ"] },
+  settings: { path: "/settings", label: "Settings", icon: Settings, scopes: ["ADMIN", "SKILLS:READ"] },
+} satisfies Record<string, Section>;

@@ -1,0 +1,104 @@
+import { LogOut, type LucideIcon, Menu, Monitor, Moon, Sun, X } from "lucide-react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Link, Outlet, useLocation } from "react-router";
+import { IconButton } from "../ui/button.js";
+import { Visible } from "../ui/visible.js";
+import mark from "./mark.svg";
+import { usePending } from "./pending.js";
+import { SECTIONS, type Section } from "./sections.js";
+import { useSession } from "./session.js";
+import { applyTheme, storedTheme, type Theme } from "./theme.js";
+
+const THEMES: Record<Theme, { icon: LucideIcon; next: Theme }> = {
+  system: { icon: Monitor, next: "light" },
+  light: { icon: Sun, next: "dark" },
+  dark: { icon: Moon, next: "system" },
+};
+
+export function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
+  const { workspace, key, can } = useSession();
+  const { pathname } = useLocation();
+  const [menuAt, setMenuAt] = useState<string>();
+  const [theme, setTheme] = useState(storedTheme);
+  const main = useRef<HTMLElement>(null);
+  const open = menuAt === pathname;
+  useEffect(() => applyTheme(theme), [theme]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: it is to run for each new page
+  useEffect((): void => {
+    setMenuAt(undefined);
+    scrollTo(0, 0);
+    // The link that was followed may have gone, and the keyboard's place with it.
+    if (!document.activeElement?.checkVisibility() || document.activeElement === document.body) {
+      if (history.state?.idx > 0) main.current?.focus({ preventScroll: true });
+    }
+  }, [pathname]);
+  return (
+    <div className="shell">
+      <a className="skip" href="#main">
+        Skip to content
+      </a>
+      <header className="sidebar" data-open={open}>
+        <div className="brand">
+          <img src={mark} alt="" width={26} height={26} />
+          <div className="grow">
+            <strong>Skillgate</strong>
+            <div className="muted small clip">
+              <Visible text={workspace.name} />
+            </div>
+          </div>
+          <IconButton
+            className="menu"
+            icon={open ? X : Menu}
+            label="Menu"
+            aria-expanded={open}
+            onClick={() => setMenuAt(open ? undefined : pathname)}
+          />
+        </div>
+        <nav aria-label="Sections">
+          {Object.values(SECTIONS).map(
+            (section) => can(...section.scopes) && <SectionLink key={section.path} section={section} />,
+          )}
+        </nav>
+        <div className="account">
+          <div className="grow clip" title={key.scopes.join(", ")}>
+            <div className="muted small">Signed in as</div>
+            <Visible text={key.principal ?? key.name} />
+          </div>
+          <IconButton
+            icon={THEMES[theme].icon}
+            label={`Theme: ${theme}. Switch to ${THEMES[theme].next}`}
+            onClick={() => setTheme(THEMES[theme].next)}
+          />
+          <IconButton icon={LogOut} label="Sign out" onClick={onSignOut} />
+        </div>
+      </header>
+      <main id="main" ref={main} tabIndex={-1}>
+        <Outlet />
+      </main>
+    </div>
+  );
+}
+
+function SectionLink({ section }: { section: Section }): ReactNode {
+  const here = useLocation().pathname.replace(/^\/(approvals|proposals)\//, "/review/");
+  return (
+    <Link to={section.path} aria-current={here.startsWith(section.path) ? "page" : undefined}>
+      <section.icon aria-hidden />
+      <span className="grow">{section.label}</span>
+      {section === SECTIONS.review && <PendingCount />}
+    </Link>
+  );
+}
+
+function PendingCount(): ReactNode {
+  const { data } = usePending(15_000);
+  const count = data ? data.approvals.length + data.proposals.length : 0;
+  if (count === 0) return null;
+  return (
+    <span className="count">
+      {count}
+      {data?.more && "+"}
+      <span className="sr-only"> waiting</span>
+    </span>
+  );
+}

@@ -1,0 +1,18 @@
+import "./styles/index.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { RouterProvider } from "react-router/dom";
+import { takeKeyFromAddress } from "./app/key-store.js";
+import { createRouter } from "./app/router.js";
+import { applyTheme, storedTheme } from "./app/theme.js";
+
+// Before the router reads the address, so that the key never enters its history.
+takeKeyFromAddress();
+addEventListener("hashchange", takeKeyFromAddress);
+applyTheme(storedTheme());
+
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <StrictMode>
+    <RouterProvider router={createRouter()} />
+  </StrictMode>,
+);

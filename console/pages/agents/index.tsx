@@ -1,0 +1,3 @@
+export default function Agents(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Audit(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Review(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Runs(): null {
+  return null;
+}

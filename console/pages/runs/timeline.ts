@@ -1,0 +1,147 @@
+import type { Actor } from "../../../shared/contract/common.js";
+import type { RunLogEntry, StreamEvent } from "../../../shared/contract/events.js";
+import type { AuthorizedBy, CallStatus, Usage } from "../../../shared/contract/runs.js";
+
+/** A payload's field. It is `erased` where the event has a payload's digest and no payload. */
+export type Kept = { value: unknown } | "erased" | "held";
+
+export interface Pause {
+  approvalId: string;
+  kind: "load" | "execution";
+  slug: string | null;
+  capabilities: string[];
+  status: "pending" | "approved" | "denied" | "expired" | "cancelled";
+  expiresAt: string;
+  endedAt?: string;
+  decidedBy?: Actor;
+  reason?: string | null;
+  remembered?: boolean;
+  byStanding?: boolean;
+}
+
+/** One call, from every event that names it. */
+export interface Step {
+  callId: string;
+  name: string;
+  kind?: string;
+  status: CallStatus;
+  at: string;
+  endedAt?: string;
+  code?: string;
+  pause?: Pause;
+  authorizedBy?: AuthorizedBy;
+  load?: StreamEvent<"agent_skill_loaded">["data"];
+  file?: string;
+  proposal?: { proposalId: string; slug: string; outcome?: string };
+  /** The approval, in this run or one below it, for which the agent that this call drives has paused. */
+  awaitingApprovalId?: string;
+  usage?: Usage;
+  input?: Kept;
+  output?: Kept;
+  toolLog?: unknown;
+}
+
+export interface Turn {
+  number: number;
+  at: string;
+  newMessage: boolean;
+  state?: string;
+  steps: Step[];
+}
+
+type CallEntry = Extract<RunLogEntry, { data: { callId: string; name: string } }>;
+
+/** A run's log as turns of calls. A call stays in the turn in which it began. */
+export function timelineOf(entries: RunLogEntry[]): Turn[] {
+  const turns: Turn[] = [];
+  const steps = new Map<string, Step>();
+  const pauses = new Map<string, Pause>();
+  for (const entry of entries) {
+    const { at } = entry;
+    if (entry.type === "run_started")
+      turns.push({ number: 1, at, newMessage: false, state: entry.data.place?.state, steps: [] });
+    else if (entry.type === "turn_started") {
+      const { turn: number, newMessage, state } = entry.data;
+      turns.push({ number, at, newMessage, state, steps: [] });
+    } else if (entry.type === "agent_skill_proposed") {
+      const step = steps.get(entry.data.callId);
+      if (step) Object.assign(step, { status: "completed", endedAt: at, proposal: entry.data });
+    } else if (namesCall(entry)) {
+      const { callId, name } = entry.data;
+      const step = steps.get(callId) ?? { callId, name, status: "running", at };
+      if (!steps.has(callId)) turns.at(-1)?.steps.push(step);
+      steps.set(callId, Object.assign(step, changeOf(entry, pauses), payloadOf(entry, step)));
+    } else notePause(entry, pauses);
+  }
+  for (const step of steps.values()) {
+    if (step.status === "pending_approval" && step.pause?.status === "approved") step.status = "approved";
+  }
+  return turns;
+}
+
+function namesCall(entry: RunLogEntry): entry is CallEntry {
+  return "callId" in entry.data && "name" in entry.data;
+}
+
+function changeOf(entry: CallEntry, pauses: Map<string, Pause>): Partial<Step> {
+  const endedAt = entry.at;
+  switch (entry.type) {
+    case "call_paused":
+      return { status: "pending_approval", pause: pauses.get(entry.data.approvalId) };
+    case "call_refused":
+      return { status: "refused", endedAt, code: entry.data.code };
+    case "call_authorized":
+    case "call_queued":
+    case "call_started": {
+      const { capability, authorizedBy } = entry.data;
+      return { status: entry.type === "call_queued" ? "queued" : "running", kind: capability.kind, authorizedBy };
+    }
+    case "call_requeued":
+      return { status: "queued", awaitingApprovalId: undefined };
+    case "call_suspended":
+      return { awaitingApprovalId: entry.data.awaiting.approval.approvalId };
+    case "call_ended": {
+      const { status, code, usage } = entry.data;
+      return { status, code, usage, endedAt, awaitingApprovalId: undefined };
+    }
+    case "agent_skill_loaded":
+      return { status: "completed", endedAt, load: entry.data };
+    case "skill_file_read":
+      return { status: "completed", endedAt, file: entry.data.path };
+    case "proposal_drafted":
+      return { proposal: entry.data };
+  }
+}
+
+function payloadOf(entry: CallEntry, step: Step): Partial<Step> {
+  const { payload } = entry;
+  if (payload) {
+    return {
+      input: "arguments" in payload ? { value: payload.arguments } : step.input,
+      output: "output" in payload ? { value: payload.output } : step.output,
+      toolLog: payload.toolLog ?? step.toolLog,
+    };
+  }
+  if (entry.data.payloadDigest === undefined) return {};
+  if (entry.type === "call_ended") return { output: entry.data.held ? "held" : "erased" };
+  return entry.type === "call_refused" ? { input: "erased", output: "erased" } : { input: "erased" };
+}
+
+function notePause(entry: RunLogEntry, pauses: Map<string, Pause>): void {
+  if (entry.type === "approval_requested") {
+    const { approvalId, kind, skill, capabilities, expiresAt } = entry.data;
+    const asked = { slug: skill?.slug ?? null, capabilities: capabilities.map(({ name }) => name) };
+    pauses.set(approvalId, { approvalId, kind, ...asked, status: "pending", expiresAt });
+    return;
+  }
+  const pause = "approvalId" in entry.data && pauses.get(entry.data.approvalId as string);
+  if (!pause) return;
+  pause.endedAt = entry.at;
+  if (entry.type === "approval_expired") pause.status = "expired";
+  if (entry.type === "approval_cancelled") Object.assign(pause, { status: "cancelled", reason: entry.data.reason });
+  if (entry.type === "approval_decided") {
+    const { decision: status, decidedBy, reason, remember: remembered, standingApprovalId } = entry.data;
+    const byStanding = !remembered && standingApprovalId !== undefined;
+    Object.assign(pause, { status, decidedBy, reason, remembered, byStanding });
+  }
+}

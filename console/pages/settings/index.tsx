@@ -1,0 +1,3 @@
+export default function Settings(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function Skills(): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function TaskForm(_: { skillId?: string }): null {
+  return null;
+}

@@ -1,0 +1,3 @@
+export default function TaskTest(_: { skillId: string }): null {
+  return null;
+}

@@ -1,0 +1,44 @@
+import { LoaderCircle, type LucideIcon } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import { Link, type LinkProps } from "react-router";
+
+interface Look {
+  variant?: "primary" | "secondary" | "ghost" | "danger";
+  small?: boolean;
+  icon?: LucideIcon;
+}
+
+type ButtonProps = ComponentProps<"button"> & Look & { busy?: boolean };
+
+function classOf(variant: Look["variant"] = "secondary", small?: boolean, more = ""): string {
+  return `button ${variant} ${small ? "compact" : ""} ${more}`;
+}
+
+/** A busy button keeps the focus, which a disabled one would lose, and ignores clicks. */
+export function Button({ variant, small, icon: Icon, busy, className, children, ...rest }: ButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      {...rest}
+      className={classOf(variant, small, className)}
+      aria-disabled={busy || undefined}
+      onClick={busy ? (event) => event.preventDefault() : rest.onClick}
+    >
+      {busy ? <LoaderCircle className="spin" aria-hidden /> : Icon && <Icon aria-hidden />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton({ label, className = "", ...rest }: ButtonProps & { label: string }): ReactNode {
+  return <Button variant="ghost" aria-label={label} title={label} {...rest} className={`square ${className}`} />;
+}
+
+export function ButtonLink({ variant, small, icon: Icon, className, children, ...rest }: LinkProps & Look): ReactNode {
+  return (
+    <Link {...rest} className={classOf(variant, small, className)}>
+      {Icon && <Icon aria-hidden />}
+      {children}
+    </Link>
+  );
+}

@@ -1,0 +1,58 @@
+import type { UseQueryResult } from "@tanstack/react-query";
+import { CircleAlert, type LucideIcon, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { SkillgateError } from "../../sdk/error.js";
+import { Button } from "./button.js";
+import { Visible } from "./visible.js";
+
+interface EmptyProps {
+  icon?: LucideIcon;
+  title: string;
+  /** 1 where it is the whole page. */
+  level?: 1 | 2;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, level = 2, action, children }: EmptyProps): ReactNode {
+  const Heading = `h${level}` as const;
+  return (
+    <div className="empty">
+      {Icon && <Icon aria-hidden />}
+      <Heading>{title}</Heading>
+      {children && <p className="muted">{children}</p>}
+      {action && <div className="row">{action}</div>}
+    </div>
+  );
+}
+
+export function Loading(): ReactNode {
+  return (
+    <div className="loading" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function ErrorState({ error, retry }: { error: Error; retry?(): unknown }): ReactNode {
+  const missing = error instanceof SkillgateError && error.status === 404;
+  return (
+    <div role="alert">
+      <Empty
+        icon={missing ? SearchX : CircleAlert}
+        title={missing ? "Not found" : "This could not be loaded"}
+        action={retry && !missing && <Button onClick={() => retry()}>Try again</Button>}
+      >
+        <Visible text={error.message} />
+      </Empty>
+    </div>
+  );
+}
+
+/** A query's loading and error states. What was read stays on screen if a later reading fails. */
+export function Loaded<T>({ query, children }: { query: UseQueryResult<T>; children(data: T): ReactNode }): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? <ErrorState error={query.error} retry={query.refetch} /> : <Loading />;
+}

@@ -1,0 +1,85 @@
+import { ChevronLeft, ChevronRight } from "lucide-react";
+import type { ReactNode } from "react";
+import type { Paged } from "../app/queries.js";
+import { Button } from "./button.js";
+import { Loaded } from "./states.js";
+
+export interface Column<T> {
+  /** An empty one is the column of a row's buttons. */
+  header: string;
+  cell(row: T): ReactNode;
+  /** Takes the width that the others leave. */
+  grow?: boolean;
+  /** Left out on a phone. */
+  optional?: boolean;
+  end?: boolean;
+}
+
+interface TableProps<T> {
+  label: string;
+  columns: Column<T>[];
+  rowKey(row: T): string | number;
+  empty?: ReactNode;
+}
+
+function classOf<T>({ header, grow, optional, end }: Column<T>): string {
+  return [grow && "fill", optional && "optional", (end || !header) && "end"].filter(Boolean).join(" ");
+}
+
+/** A link of the class `row-link` makes its whole row clickable. */
+export function Table<T>({ label, columns, rows, rowKey, empty }: TableProps<T> & { rows: T[] }): ReactNode {
+  if (rows.length === 0 && empty) return <div className="card">{empty}</div>;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be within the keyboard's reach
+    <section className="card table" aria-label={label} tabIndex={0}>
+      <table aria-label={label}>
+        <thead>
+          <tr>
+            {columns.map((column) => (
+              <th key={column.header} scope="col" className={classOf(column)}>
+                {column.header || <span className="sr-only">Actions</span>}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <tr key={rowKey(row)}>
+              {columns.map((column) => (
+                <td key={column.header} className={classOf(column)}>
+                  {column.cell(row)}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </section>
+  );
+}
+
+export function PagedTable<T>({ paged, ...table }: TableProps<T> & { paged: Paged<T> }): ReactNode {
+  const { query } = paged;
+  return (
+    <div className="stack" aria-busy={query.isPlaceholderData}>
+      <Loaded query={query}>{({ data }) => <Table {...table} rows={data} />}</Loaded>
+      <Pager paged={paged} label={table.label} />
+    </div>
+  );
+}
+
+export function Pager<T>({ paged, label }: { paged: Paged<T>; label: string }): ReactNode {
+  const { number, previous, next, query } = paged;
+  if (!previous && !query.data?.nextCursor) return null;
+  return (
+    <nav className="row end" aria-label={`Pages of ${label}`}>
+      <span className="muted small">Page {number}</span>
+      <Button small icon={ChevronLeft} disabled={!previous} onClick={previous}>
+        Previous
+      </Button>
+      <Button small disabled={!query.data?.nextCursor} onClick={next}>
+        Next <ChevronRight aria-hidden />
+      </Button>
+    </nav>
+  );
+}

@@ -1,0 +1,31 @@
+import { type ReactNode, useSyncExternalStore } from "react";
+import { dateTime, duration } from "../text/format.js";
+
+const listeners = new Set<() => void>();
+setInterval((): void => {
+  for (const listener of listeners) listener();
+}, 1000);
+
+function watch(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+/** A value that depends on the time. One clock serves all, and only a changed value renders again. */
+export function useClock<T extends string | boolean>(read: (now: number) => T): T {
+  return useSyncExternalStore(watch, () => read(Math.floor(Date.now() / 1000) * 1000));
+}
+
+/** "5 min ago" or "in 3 h", with the exact time on hover. */
+export function RelativeTime({ time }: { time: string }): ReactNode {
+  const words = useClock((now) => {
+    const past = now - Date.parse(time);
+    if (past > -5000 && past < 60_000) return "just now";
+    return past > 0 ? `${duration(past)} ago` : `in ${duration(-past)}`;
+  });
+  return (
+    <time dateTime={time} title={dateTime(time)}>
+      {words}
+    </time>
+  );
+}

@@ -1,0 +1,51 @@
+import { CircleAlert, CircleCheck, X } from "lucide-react";
+import { type ReactNode, useSyncExternalStore } from "react";
+import { IconButton } from "./button.js";
+import { Visible } from "./visible.js";
+
+interface Toast {
+  id: number;
+  message: string;
+  tone: "success" | "danger";
+}
+
+const SHOWN_MS = { success: 4000, danger: 12_000 };
+const listeners = new Set<() => void>();
+let toasts: Toast[] = [];
+let lastId = 0;
+
+function show(next: Toast[]): void {
+  toasts = next;
+  for (const listener of listeners) listener();
+}
+
+function dismiss(id: number): void {
+  show(toasts.filter((one) => one.id !== id));
+}
+
+function watch(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
+
+export function toast(message: string, tone: Toast["tone"] = "success"): void {
+  const id = ++lastId;
+  show([...toasts.slice(-2), { id, message, tone }]);
+  setTimeout(() => dismiss(id), SHOWN_MS[tone]);
+}
+
+export function Toasts(): ReactNode {
+  return (
+    <section className="toasts" aria-label="Notifications" aria-live="polite">
+      {useSyncExternalStore(watch, () => toasts).map(({ id, message, tone }) => (
+        <div key={id} className="toast" data-tone={tone}>
+          {tone === "success" ? <CircleCheck aria-hidden /> : <CircleAlert aria-hidden />}
+          <span className="grow">
+            <Visible text={message} />
+          </span>
+          <IconButton small icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </section>
+  );
+}
