@@ -4,6 +4,7 @@ import { createRelayHandler } from "../functions/relay/handler.js";
 import { createSweepHandler } from "../functions/relay/sweep.js";
 import type { EmbeddedPlatform } from "../shared/platform/embedded/platform.js";
 import { Chore } from "./chore.js";
+import { LocalDeliverers } from "./deliverers.js";
 import { startWorkers } from "./workers.js";
 
 /** Long enough for a batch to gather commits, and too short for a person to notice. */
@@ -27,6 +28,8 @@ export function startBackground(platform: EmbeddedPlatform): Background {
   };
 
   const stopWorkers = startWorkers(platform);
+  const deliverers = new LocalDeliverers(platform);
+  platform.deliverers = deliverers;
 
   const sweep = createSweepHandler(platform, SWEEP_OVERLAP_MS);
   const sweepAndExpire = async (): Promise<void> => platform.items.expire(platform.now(), (await sweep()).sweptUntil);
@@ -39,7 +42,7 @@ export function startBackground(platform: EmbeddedPlatform): Background {
   return {
     async stop(): Promise<void> {
       await Promise.all(chores.map((chore) => chore.stop()));
-      await stopWorkers();
+      await Promise.all([stopWorkers(), deliverers.stop()]);
     },
   };
 }

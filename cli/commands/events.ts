@@ -1,8 +1,9 @@
 import type { Command } from "commander";
 import type { EventType, LedgerEvent } from "../../shared/contract/events.js";
-import { type Context, clientCommand, withClient } from "../command.js";
+import type { BusReplay } from "../../shared/contract/subscriptions.js";
+import { answer, type Context, clientCommand, withClient } from "../command.js";
 import { list, wholeNumber } from "../input/values.js";
-import { actorName } from "../output/layout.js";
+import { actorName, withWarnings } from "../output/layout.js";
 import { type Format, fieldOf, printLine } from "../output/print.js";
 import { eventDetails } from "../output/runs.js";
 import { visibleJson, visibleLine } from "../output/visible.js";
@@ -20,7 +21,7 @@ interface EventFlags {
 }
 
 export function addEvents(program: Command): void {
-  clientCommand(program, "events", "Print the log, oldest first")
+  const events = clientCommand(program, "events", "Print the log, oldest first")
     .option("-f, --follow", "go on printing events as they happen")
     .option("--after <position>", "start after this position", wholeNumber)
     .option("--limit <n>", "stop after this many", wholeNumber)
@@ -32,6 +33,20 @@ export function addEvents(program: Command): void {
     .option("--to <time>", "up to and including this time or date")
     .addHelpText("after", "\nWith --json, each line is one event.")
     .action(withClient(printEvents));
+  clientCommand(events, "replay", "Publish events to the bus again, marked as a replay")
+    .requiredOption("--from <position>", "the first position", wholeNumber)
+    .option("--to <position>", "the last position (else the newest)", wholeNumber)
+    .option("--type <types>", "only these types, with commas between", list)
+    .addHelpText("after", '\nFor webhooks, use "skillgate subscriptions replay".')
+    .action(answer(replay, describeReplay));
+}
+
+function replay({ client, options }: Context<{ from: number; to?: number; type?: string[] }>): Promise<BusReplay> {
+  return client.events.replay({ from: options.from, to: options.to, types: options.type });
+}
+
+function describeReplay({ published, to, warnings }: BusReplay): string {
+  return withWarnings(`Published ${published} of the events up to position ${to} again.`, warnings);
 }
 
 async function printEvents({ client, options }: Context<EventFlags>): Promise<void> {

@@ -1,10 +1,13 @@
 import { CATALOG } from "../../shared/ledger/commit.js";
+import { wakeDeliverers } from "../../shared/operations/deliveries.js";
 import type { Entry, Platform } from "../../shared/platform/ports.js";
 import { projectApprovals } from "../../shared/projections/approvals.js";
 import { projectDue, projectWorking } from "../../shared/projections/due.js";
 import { projecting } from "../../shared/projections/projection.js";
 import { projectRuns } from "../../shared/projections/runs.js";
-import { type Consumer, consume } from "../../shared/store/consumer.js";
+import { projectSubscriptions } from "../../shared/projections/subscriptions.js";
+import { countUsage, projectUsed } from "../../shared/projections/usage.js";
+import { consume } from "../../shared/store/consumer.js";
 import { relay } from "../../shared/store/relay.js";
 import { SNAPSHOT_EVERY, writeSnapshot } from "../../shared/store/snapshots.js";
 import { storeOf } from "../../shared/store/store.js";
@@ -17,25 +20,26 @@ export async function relayWorkspace(
   streams: Iterable<string>,
 ): Promise<void> {
   await relay(platform.items, workspaceId, streams);
-  for (const consumer of consumersOf(platform, workspaceId)) await consume(platform.items, workspaceId, consumer);
+  // The lists come first, so that a subscriber finds in them what it has just been told of.
+  await projectWorkspace(platform, workspaceId);
+  const announced = await Promise.allSettled([
+    consume(platform.items, workspaceId, { name: "bus", handle: (entries) => platform.bus.publish(entries) }),
+    wakeDeliverers(platform, workspaceId),
+  ]);
+  for (const outcome of announced) if (outcome.status === "rejected") throw outcome.reason;
 }
 
-/** The lists come before the bus, so that a subscriber finds in them what it has just been told of. */
-function consumersOf(platform: Platform, workspaceId: string): Consumer[] {
-  const lists = projecting(platform.items, workspaceId, "lists", [
-    projectRuns,
-    projectApprovals,
-    projectDue,
-    projectWorking,
-  ]);
+const PROJECTIONS = [projectRuns, projectApprovals, projectDue, projectWorking, projectSubscriptions, projectUsed];
+
+/** Brings every list, the usage and the snapshots up to the end of the ledger, from one cursor. It announces nothing. */
+export async function projectWorkspace(platform: Platform, workspaceId: string): Promise<void> {
+  const { items } = platform;
+  const lists = projecting(items, workspaceId, "lists", PROJECTIONS);
   async function handle(entries: Entry[]): Promise<void> {
-    await lists.handle(entries);
+    await Promise.all([lists.handle(entries), countUsage(items, workspaceId, entries)]);
     await takeSnapshots(platform, workspaceId, entries);
   }
-  return [
-    { name: lists.name, handle },
-    { name: "bus", handle: (entries) => platform.bus.publish(entries) },
-  ];
+  await consume(items, workspaceId, { name: lists.name, handle });
 }
 
 async function takeSnapshots(platform: Platform, workspaceId: string, entries: Entry[]): Promise<void> {

@@ -4,11 +4,13 @@ import { APPROVAL_TRIGGERS } from "../../../functions/approval/reactions.js";
 import { createRelayHandler } from "../../../functions/relay/handler.js";
 import { createSweepHandler } from "../../../functions/relay/sweep.js";
 import { Chore } from "../../../local/chore.js";
+import { LocalDeliverers } from "../../../local/deliverers.js";
 import { invoke } from "../../../local/gateway.js";
 import { listen } from "../../../local/server.js";
 import { startWorkers } from "../../../local/workers.js";
 import { Scope } from "../../../shared/contract/access.js";
 import { DEFAULT_WORKSPACE, foundWorkspace } from "../../../shared/operations/workspaces.js";
+import { REPLAY_MARK, WAKE_UP } from "../../../shared/platform/aws/environment.js";
 import { LocalBus } from "../../../shared/platform/embedded/bus.js";
 import type { Platform } from "../../../shared/platform/ports.js";
 import { entryOf } from "../../../shared/store/ledger.js";
@@ -93,7 +95,7 @@ function relays(cloud: Cloud, instance: () => Platform): Chore[] {
   return chores;
 }
 
-/** Two approval handlers and two workers, each of which gets every event that it subscribes to. */
+/** Two approval handlers, two workers and two webhooks handlers, each of which gets every event that it subscribes to. */
 function rules(cloud: Cloud, instance: () => Platform) {
   const stops: (() => Promise<void>)[] = [];
   const { chores, deliver } = twice<string>(() => {
@@ -102,8 +104,16 @@ function rules(cloud: Cloud, instance: () => Platform) {
     stops.push(startWorkers({ ...instance(), bus }));
     return (texts) => bus.publish(texts.map(entryOf));
   });
-  cloud.bus.onEntry = ({ Detail }) => deliver(Detail);
-  return { chores, stopWorkers: () => Promise.all(stops.map((stop) => stop())) };
+  const wakeUps = twice<string>(() => {
+    const deliverers = new LocalDeliverers(instance());
+    stops.push(() => deliverers.stop());
+    return (texts) => deliverers.wake(texts.map((text) => JSON.parse(text)));
+  });
+  cloud.bus.onEntry = ({ Source, Detail, Resources }) => {
+    if (Source === WAKE_UP.source) wakeUps.deliver(Detail);
+    else if (!Resources?.includes(REPLAY_MARK)) deliver(Detail);
+  };
+  return { chores: [...chores, ...wakeUps.chores], stopWorkers: () => Promise.all(stops.map((stop) => stop())) };
 }
 
 /** Park, then Settle on a signal or at the deadline. The state machine's own definition runs in the system tests. */

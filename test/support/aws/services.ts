@@ -8,6 +8,7 @@ export interface BusEntry {
   Source: string;
   DetailType: string;
   Detail: string;
+  Resources?: string[];
 }
 
 export class EventBus {

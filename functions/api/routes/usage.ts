@@ -1,0 +1,66 @@
+import { type Page, PageQuery, pageOf } from "../../../shared/contract/common.js";
+import { NeverLoadedSkill, UsageQuery, UsageReport } from "../../../shared/contract/usage.js";
+import { sumUsage, usedSkills } from "../../../shared/operations/usage.js";
+import { invalid } from "../../../shared/problem.js";
+import type { Workspace } from "../../../shared/store/workspace.js";
+import { encodeCursor, type Paging, placeOf, tablePage } from "../paging.js";
+import { idOf } from "../references.js";
+import { type Route, route } from "../route.js";
+
+const USUAL_DAYS = 30;
+const DAY_MS = 24 * 60 * 60 * 1000;
+
+function spanOf(workspace: Workspace, query: UsageQuery): { from: string; to: string } {
+  const to = query.to ?? workspace.now().slice(0, 10);
+  const from = query.from ?? new Date(Date.parse(to) - (USUAL_DAYS - 1) * DAY_MS).toISOString().slice(0, 10);
+  if (from > to) throw invalid(`from (${from}) is after to (${to}). Give the earlier day as from.`);
+  return { from, to };
+}
+
+/** A draft cannot be loaded, so it is not listed. */
+async function neverLoaded(workspace: Workspace, paging: Paging): Promise<Page<NeverLoadedSkill>> {
+  const used = await usedSkills(workspace);
+  return tablePage(
+    workspace.catalog.skills,
+    paging,
+    ({ id, published }) => published !== null && !used.has(id),
+    ({ id, slug, kind, bindings, createdAt }) => ({ skillId: id, slug, kind, agents: bindings.size, createdAt }),
+  );
+}
+
+export const usageRoutes: Route[] = [
+  route({
+    method: "GET",
+    path: "/v1/usage",
+    name: "getUsage",
+    summary: "Count loads, approvals, denials and task executions by skill, agent and day",
+    scopes: ["AUDIT:READ"],
+    query: UsageQuery,
+    statuses: [200],
+    answer: UsageReport,
+    async handle({ workspace, query }) {
+      const { skills, agents } = workspace.catalog;
+      const [span, start] = [spanOf(workspace, query), placeOf(query)];
+      const filter = { skillId: idOf(skills, query.skillId), agentId: idOf(agents, query.agentId) };
+      const by = query.by.split(",").map((name) => name.trim());
+      const [{ totals, rows }, unused] = await Promise.all([
+        sumUsage(workspace, { by, ...span, ...filter }),
+        neverLoaded(workspace, { limit: query.limit }),
+      ]);
+      const end = start + query.limit;
+      const nextCursor = encodeCursor(end < rows.length ? end : null);
+      return { body: { ...span, totals, data: rows.slice(start, end), nextCursor, neverLoaded: unused } };
+    },
+  }),
+  route({
+    method: "GET",
+    path: "/v1/usage/never-loaded",
+    name: "listNeverLoadedSkills",
+    summary: "List the published skills that no agent has ever loaded or executed",
+    scopes: ["AUDIT:READ"],
+    query: PageQuery,
+    statuses: [200],
+    answer: pageOf(NeverLoadedSkill),
+    handle: async ({ workspace, query }) => ({ body: await neverLoaded(workspace, query) }),
+  }),
+];

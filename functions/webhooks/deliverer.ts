@@ -1,0 +1,106 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Subscription } from "../../shared/catalog/subscriptions.js";
+import type { LedgerEvent } from "../../shared/contract/events.js";
+import { canonical } from "../../shared/digest.js";
+import { type Progress, progressOf, type Receiver, receiverPath } from "../../shared/operations/deliveries.js";
+import { readEvents } from "../../shared/operations/log.js";
+import type { Workspace } from "../../shared/store/workspace.js";
+import { backOffMs } from "./back-off.js";
+import type { Lease } from "./lease.js";
+import { post, type Refusal } from "./post.js";
+import { slackMessage } from "./slack.js";
+
+const EVENTS_A_PAGE = 100;
+/** A shorter back-off is waited out here. After a longer one, the relay or the sweep wakes another deliverer. */
+const LONGEST_WAIT_MS = 8000;
+/** How soon a deliverer that waits notices a change of its subscription. */
+const NAP_MS = 500;
+
+const SECRET_MISSING: Refusal = {
+  code: "secret_missing",
+  message: "Its URL and secret are gone from the secret store. Delete it, and subscribe again after its position.",
+};
+
+export interface Shift {
+  /** Whether to begin nothing more. */
+  isOver(): boolean;
+  /** Breaks off the request under way. */
+  signal: AbortSignal;
+}
+
+/** Sends one subscription's events in order, for as long as it holds the lease and has something to do soon. */
+export class Deliverer {
+  #receiver: Receiver | undefined;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly id: string,
+    private readonly lease: Lease,
+    private progress: Progress,
+    private readonly shift: Shift,
+  ) {}
+
+  async run(): Promise<void> {
+    try {
+      let goesOn = await this.lease.save(this.progress);
+      while (goesOn) goesOn = await this.#step();
+    } finally {
+      await this.lease.release(this.progress);
+    }
+  }
+
+  /** A nap, or a page of events. Answers whether to go on. */
+  async #step(): Promise<boolean> {
+    const subscription = await this.#current();
+    if (!subscription) return false;
+    this.progress = progressOf(subscription, this.progress);
+    const { paused, nextAttemptAt, position } = this.progress;
+    const wait = nextAttemptAt === null ? 0 : Date.parse(nextAttemptAt) - this.workspace.platform.now();
+    if (paused || wait > LONGEST_WAIT_MS) return false;
+    if (wait > 0) return sleep(Math.min(wait, NAP_MS), true);
+
+    const page = await readEvents(this.workspace, position, EVENTS_A_PAGE, { types: subscription.types ?? undefined });
+    for (const event of page.data) {
+      if ((await this.#current())?.changedIn !== subscription.changedIn) return true;
+      if (!(await this.lease.keep(this.progress))) return false;
+      const refusal = await this.#send(subscription, event);
+      this.#record(event.position, refusal);
+      if (!(await this.lease.save(this.progress))) return false;
+      if (refusal) return true;
+    }
+    this.progress = { ...this.progress, position: page.nextAfter };
+    return page.nextAfter < page.head;
+  }
+
+  /** Read before each request, so that none begins after a pause or a delete was answered. */
+  async #current(): Promise<Subscription | undefined> {
+    if (this.shift.isOver()) return undefined;
+    await this.workspace.refresh();
+    return this.workspace.catalog.subscriptions.byId.get(this.id);
+  }
+
+  async #send({ format }: Subscription, event: LedgerEvent): Promise<Refusal | undefined> {
+    const { platform, catalog, id: workspaceId } = this.workspace;
+    this.#receiver ??= await platform.secrets
+      .get(receiverPath(workspaceId, this.id))
+      .then((text) => (text === undefined ? undefined : (JSON.parse(text) as Receiver)));
+    if (!this.#receiver) return SECRET_MISSING;
+    const { publicUrl: origin = this.#receiver.origin, allowedHosts } = platform.config;
+    const nameOf = (id: string): string => catalog.agents.byId.get(id)?.name ?? catalog.skills.byId.get(id)?.slug ?? id;
+    const body = canonical(format === "slack" ? slackMessage(event, { origin, nameOf }) : event);
+    return post(this.#receiver, { id: event.id, body }, { allowedHosts, signal: this.shift.signal });
+  }
+
+  #record(position: number, refusal: Refusal | undefined): void {
+    const at = this.workspace.now();
+    if (!refusal) {
+      this.progress = { ...this.progress, position, failures: 0, nextAttemptAt: null, lastDeliveredAt: at };
+      return;
+    }
+    const { retryAfter, ...error } = refusal;
+    const failures = this.progress.failures + 1;
+    const nextAttemptAt = new Date(Date.parse(at) + backOffMs(failures, retryAfter)).toISOString();
+    const lastError = { ...error, position, at };
+    this.progress = { ...this.progress, position: position - 1, failures, nextAttemptAt, lastError };
+  }
+}

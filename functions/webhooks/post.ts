@@ -1,0 +1,50 @@
+import { Webhook } from "standardwebhooks";
+import { CallFailure } from "../../shared/execution/failure.js";
+import { sendOnce, withinTime } from "../../shared/execution/outbound.js";
+import { LIMITS } from "../../shared/limits.js";
+import type { Receiver } from "../../shared/operations/deliveries.js";
+
+export interface Message {
+  id: string;
+  body: string;
+}
+
+/** It names the host at most. The receiver's own words are left out too, since they may repeat its URL. */
+export interface Refusal {
+  code: string;
+  message: string;
+  retryAfter?: string;
+}
+
+/** One signed request, through the outbound guard. Answers why it was not delivered, if it was not. */
+export async function post(
+  receiver: Receiver,
+  { id, body }: Message,
+  { allowedHosts, signal }: { allowedHosts: string[]; signal: AbortSignal },
+): Promise<Refusal | undefined> {
+  const url = new URL(receiver.url);
+  // The receiver compares it with its own clock.
+  const now = new Date();
+  const headers = {
+    "content-type": "application/json",
+    "webhook-id": id,
+    "webhook-timestamp": String(Math.floor(now.getTime() / 1000)),
+    "webhook-signature": new Webhook(receiver.secret).sign(id, now, body),
+  };
+  try {
+    return await withinTime({ host: url.host, seconds: LIMITS.deliverySeconds, signal }, async (signal) => {
+      const response = await sendOnce({ url, method: "POST", headers, body, signal, allowedHosts });
+      response.destroy();
+      const { statusCode: status = 0 } = response;
+      if (status >= 200 && status < 300) return undefined;
+      const advice = status < 400 ? " Redirects are not followed: subscribe the address that it points to." : "";
+      const message = `${url.host} answered ${status}.${advice}`;
+      return { code: "http_error", message, retryAfter: response.headers["retry-after"] };
+    });
+  } catch (error) {
+    if (!(error instanceof CallFailure)) throw error;
+    // What follows the first sentence is advice for a model, but for the guard's, which is for an operator.
+    const message = error.code === "host_not_allowed" ? error.message : error.message.replace(/\. .*/, ".");
+    return { code: error.code, message };
+  }
+}

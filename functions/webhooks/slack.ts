@@ -1,0 +1,77 @@
+import type { Actor } from "../../shared/contract/common.js";
+import type { LedgerEvent } from "../../shared/contract/events.js";
+import { cut } from "../../shared/problem.js";
+
+/** Slack refuses a section of over 3,000 characters, and escaping can make five of one. */
+const LONGEST_LINE = 500;
+
+export interface Surroundings {
+  /** Where people reach the console. */
+  origin: string;
+  /** The name of an agent or a skill, or else its id. */
+  nameOf(id: string): string;
+}
+
+/** The line is plain text, so nothing that a user wrote can mention, link or format. `text` is the notification. */
+export function slackMessage(event: LedgerEvent, { origin, nameOf }: Surroundings): object {
+  const whole = lineOf(event, nameOf).replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, " ");
+  const line = escaped(whole.length > LONGEST_LINE ? `${cut(whole, LONGEST_LINE)}…` : whole);
+  const path = reviewPath(event);
+  const link = path && escaped(origin + path);
+  const blocks = [
+    { type: "section", text: { type: "plain_text", text: line, emoji: false } },
+    ...(link ? [{ type: "section", text: { type: "mrkdwn", text: `<${link}|Open in Skillgate>` } }] : []),
+  ];
+  return { text: link ? `${line} ${link}` : line, mrkdwn: false, unfurl_links: false, blocks };
+}
+
+function escaped(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+}
+
+function reviewPath({ data }: LedgerEvent): string | undefined {
+  if ("requestedAt" in data) return `/approvals/${data.approvalId}`;
+  return "proposalId" in data ? `/proposals/${data.proposalId}` : undefined;
+}
+
+function lineOf(event: LedgerEvent, nameOf: (id: string) => string): string {
+  const { agentId, skillId, slug, name } = event.data as Partial<Record<string, string | null>>;
+  const agent = agentId ? `Agent ${nameOf(agentId)}` : "";
+  const skill = slug ?? (skillId && nameOf(skillId));
+  const request = `${agent}'s request ${skill ? `to load ${skill}` : "to make a call"}`;
+  switch (event.type) {
+    case "approval_requested": {
+      const loaded = event.data.skill;
+      const names = event.data.capabilities.map((capability) => capability.name).join(", ");
+      if (event.data.kind !== "load" || !loaded) return `${agent} needs approval to call ${names}.`;
+      return `${agent} needs approval to load ${loaded.slug} (version ${loaded.version}), which adds ${names}.`;
+    }
+    case "approval_decided":
+      return `${request} was ${event.data.decision}${by(event.data.decidedBy)}${because(event.data.reason)}`;
+    case "approval_expired":
+      return `${request} expired.`;
+    case "approval_cancelled":
+      return `${request} was cancelled${because(event.data.reason)}`;
+    case "agent_skill_loaded":
+      return `${agent} loaded ${skill} (version ${event.data.version}).`;
+    case "agent_skill_proposed":
+    case "proposal_submitted":
+      return `${agent} proposed ${skill}, which ${event.data.outcome === "auto_published" ? "was published at once" : "needs a review"}.`;
+    case "proposal_approved":
+    case "proposal_rejected":
+      return `${agent}'s proposal of ${skill} was ${event.type.slice("proposal_".length)}${by(event.actor)}${because(event.data.reason)}`;
+    default: {
+      const words = event.type.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+      const subjects = [...new Set([skill, name, agentId && nameOf(agentId)])].filter(Boolean).join(", ");
+      return `${words}${by(event.actor)}${subjects && `: ${subjects}`} (position ${event.position}).`;
+    }
+  }
+}
+
+function by({ principal }: Actor): string {
+  return principal ? ` by ${principal}` : "";
+}
+
+function because(reason: string | null): string {
+  return reason ? `: ${reason}` : ".";
+}

@@ -1,0 +1,58 @@
+import type { Stamp } from "../fold.js";
+import { LIMITS } from "../limits.js";
+import { overLimit } from "../problem.js";
+import type { CatalogData, CatalogEvent } from "./events.js";
+import type { Catalog } from "./state.js";
+import { insert, known, type Row, remove } from "./table.js";
+
+/** What was asked for. How far delivery has come is not in the log, or each delivery would be an event to deliver. */
+export interface Subscription extends Row, Omit<CatalogData<"subscription_created">, "subscriptionId"> {
+  paused: boolean;
+  /** The catalog version that set `after`. */
+  startedIn: number;
+  /** The catalog version of its last change. */
+  changedIn: number;
+  createdAt: string;
+}
+
+export function createSubscription(catalog: Catalog, data: CatalogData<"subscription_created">): CatalogEvent[] {
+  if (catalog.subscriptions.byId.size >= LIMITS.subscriptionsPerWorkspace) {
+    throw overLimit(`A workspace has at most ${LIMITS.subscriptionsPerWorkspace} subscriptions. Delete one first.`);
+  }
+  return [{ type: "subscription_created", data }];
+}
+
+export function pauseSubscription({ id, paused }: Subscription): CatalogEvent[] {
+  return paused ? [] : [{ type: "subscription_paused", data: { subscriptionId: id } }];
+}
+
+/** Recorded even where it was not paused, because any change ends a back-off. */
+export function resumeSubscription({ id }: Subscription): CatalogEvent[] {
+  return [{ type: "subscription_resumed", data: { subscriptionId: id } }];
+}
+
+export function replaySubscription({ id }: Subscription, after: number): CatalogEvent[] {
+  return [{ type: "subscription_replayed", data: { subscriptionId: id, after } }];
+}
+
+export function deleteSubscription({ subscriptions }: Catalog, id: string): CatalogEvent[] {
+  return subscriptions.byId.has(id) ? [{ type: "subscription_deleted", data: { subscriptionId: id } }] : [];
+}
+
+export function evolveSubscriptions({ subscriptions }: Catalog, event: CatalogEvent, stamp: Stamp): void {
+  const changedIn = stamp.streamVersion;
+  // Replaced and not changed in place, so that a deliverer sees one version of it throughout an attempt.
+  const change = (id: string, fields: Partial<Subscription>): void => {
+    subscriptions.byId.set(id, { ...known(subscriptions, id), ...fields, changedIn });
+  };
+  if (event.type === "subscription_created") {
+    const { subscriptionId: id, ...fields } = event.data;
+    insert(subscriptions, { id, ...fields, paused: false, startedIn: changedIn, changedIn, createdAt: stamp.at });
+  } else if (event.type === "subscription_paused" || event.type === "subscription_resumed") {
+    change(event.data.subscriptionId, { paused: event.type === "subscription_paused" });
+  } else if (event.type === "subscription_replayed") {
+    change(event.data.subscriptionId, { after: event.data.after, startedIn: changedIn });
+  } else if (event.type === "subscription_deleted") {
+    remove(subscriptions, event.data.subscriptionId);
+  }
+}

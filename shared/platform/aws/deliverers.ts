@@ -1,0 +1,14 @@
+import type { Deliverers, SubscriptionKey } from "../ports.js";
+import type { EventBridgeBus } from "./bus.js";
+import { WAKE_UP } from "./environment.js";
+
+/** A rule invokes the webhooks function once for each, so no subscription waits behind another. */
+export class BusDeliverers implements Deliverers {
+  constructor(private readonly bus: EventBridgeBus) {}
+
+  wake(subscriptions: SubscriptionKey[]): Promise<void> {
+    return this.bus.send(
+      subscriptions.map((key) => ({ Source: WAKE_UP.source, DetailType: WAKE_UP.type, Detail: JSON.stringify(key) })),
+    );
+  }
+}
