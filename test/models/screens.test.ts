@@ -69,3 +69,9 @@ it("opens nothing without a model, or with an integration of the wrong protocol"
   expect((await run(desktop, desk)).failure.code).toBe("model_not_configured");
   expect(open).not.toHaveBeenCalled();
 });
+
+it("gives a desktop the skill's allowed domains", async () => {
+  const { run } = await stage("openai", "{}");
+  await run({ ...desktop, browser_allowed_domains: ["a.example"] }, desk);
+  expect(open).toHaveBeenCalledWith({ protocol: "desktop" }, expect.anything(), ["a.example"]);
+});

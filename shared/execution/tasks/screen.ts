@@ -13,5 +13,5 @@ export async function openScreen(task: Task): Promise<Screen | undefined> {
   if (desktop_integration === null) throw misconfigured("It names no desktop_integration");
   const desktop = await integrationOf(task, desktop_integration, "desktop");
   const { openDesktop } = await import("../desktop/open.js");
-  return openDesktop(desktop, task);
+  return openDesktop(desktop, task, task.definition.browser_allowed_domains);
 }

@@ -15,6 +15,7 @@ it.each<[Partial<TaskFields>, string[]]>([
   [{ execution_tier: "direct", static_tools: [tool], max_agent_turns: 3 }, ["static_tools", "max_agent_turns"]],
   [{ checkpoint_enabled: false, desktop_integration: "desk" }, ["checkpoint_enabled", "desktop_integration"]],
   [{ browser_allowed_domains: ["a.example"] }, ["browser_allowed_domains"]],
+  [{ execution_tier: "computer_use", browser_allowed_domains: ["a.example"] }, []],
   [{ urgency_keywords: ["fire"] }, ["urgency_keywords"]],
   [{ urgency_keywords: ["fire"], delivery: "queue" }, []],
   [{ enable_citations: true }, ["enable_citations"]],

@@ -15,7 +15,7 @@ const TIERS: [Field, ExecutionTier[]][] = [
   ["checkpoint_enabled", ["autonomous"]],
   ["browser_start_url", ["browser"]],
   ["browser_auth_integration", ["browser"]],
-  ["browser_allowed_domains", ["browser"]],
+  ["browser_allowed_domains", ["browser", "computer_use"]],
   ["desktop_integration", ["computer_use"]],
 ];
 
