@@ -1,12 +1,12 @@
 import { hostOf } from "../hosts.js";
 
-interface Domain {
+export interface Domain {
   host: string;
   below: boolean;
   port: number | undefined;
 }
 
-function domainIn(entry: string): Domain | undefined {
+export function domainIn(entry: string): Domain | undefined {
   const text = entry.trim().replace(/^https?:\/\//i, "");
   const below = text.startsWith("*.");
   const rest = below ? text.slice("*.".length) : text;

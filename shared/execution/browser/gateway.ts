@@ -38,7 +38,7 @@ const ENDS_THE_CALL = ["domain_not_allowed", "host_not_allowed"];
 export async function openGateway(browser: Browser, owner: Owner, policy: Policy, visit: Visit): Promise<Traffic> {
   const session = await browser.newBrowserCDPSession();
   const traffic: Traffic = { requests: 0, pages: 0, movedAt: 0 };
-  const inTurn = pLimit(32);
+  const inTurn = pLimit(16);
   const count = (step: number, isPage: boolean): void => {
     traffic.requests += step;
     if (isPage) traffic.pages += step;

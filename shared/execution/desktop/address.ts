@@ -1,6 +1,5 @@
 import type { DesktopIntegration } from "../../contract/integrations.js";
-import { webUrl } from "../browser/domains.js";
-import { hostOf } from "../hosts.js";
+import { domainIn, webUrl } from "../browser/domains.js";
 
 const PORTS = { vnc: 5900, rdp: 3389, browser: 443 };
 
@@ -11,8 +10,11 @@ export function addressOf({ transport, host, port }: DesktopIntegration): { url:
     if (port !== undefined) page.port = String(port);
     return { url: page, port: Number(page.port || (page.protocol === "https:" ? 443 : 80)) };
   }
-  const name = hostOf(host);
-  if (name === undefined) return undefined;
-  const chosen = port ?? Number(/^(?:[^:]+|\[.*\]):(\d+)$/.exec(host.trim())?.[1] ?? PORTS[transport]);
-  return { url: new URL(`${[443, 8443].includes(chosen) ? "https" : "http"}://${name}:${chosen}`), port: chosen };
+  const domain = domainIn(host);
+  if (!domain || domain.below) return undefined;
+  const chosen = port ?? domain.port ?? PORTS[transport];
+  return {
+    url: new URL(`${[443, 8443].includes(chosen) ? "https" : "http"}://${domain.host}:${chosen}`),
+    port: chosen,
+  };
 }

@@ -1,18 +1,15 @@
 import type { TcpNetConnectOpts } from "node:net";
 import type { DesktopIntegration } from "../../contract/integrations.js";
+import { quote } from "../../problem.js";
 import { CallFailure } from "../failure.js";
-import { type Key, keysIn } from "../screens/keys.js";
 import { FREERDP, transportLack, XVNC } from "../screens/lack.js";
 import { findProgram, type Settings } from "../screens/programs.js";
-import { type Room, takeRoom } from "../screens/room.js";
+import { takeRoom } from "../screens/room.js";
 import type { Visit } from "../screens/visit.js";
 import { DESKTOP_SECONDS, type Desktop } from "./desktop.js";
-import { type Display, startDisplay } from "./display.js";
+import { startDisplay } from "./display.js";
 import { openTunnel } from "./tunnel.js";
 import { VncDesktop } from "./vnc.js";
-
-/** FreeRDP's exit codes for a sign-in that failed, or an account that may not sign in. */
-const REFUSALS = [9, 132, 134, 135, 144, 148, 149, 150, 152, 153, 154, 155, 156, 157, 158, 159];
 
 /** FreeRDP fills a private X display, which is then worked as a VNC desktop. */
 export async function connectRdp(
@@ -40,29 +37,28 @@ export async function connectRdp(
       display.env,
     );
     client.stdin?.end(`${password}\n`);
-    client.on("exit", (code) => visit.end(failureOf(code))).on("error", () => visit.end(failureOf(null)));
-    const desktop = new RdpDesktop(display, room, visit);
+    let signedIn = false;
+    const ended = (): void => visit.end(failureOf(client.exitCode, signedIn));
+    client.on("exit", ended).on("error", ended);
+    const desktop = new RdpDesktop(display.rfb, integration, visit);
     await desktop.appear();
+    signedIn = true;
     return desktop;
   }
   return visit.within(DESKTOP_SECONDS, "The desktop", connect());
 }
 
-function failureOf(code: number | null): CallFailure {
-  return REFUSALS.includes(code ?? 0)
-    ? new CallFailure("desktop_refused", "The desktop refused the user name or the password. An admin must check them.")
-    : new CallFailure("desktop_lost", `The connection to the desktop was lost (FreeRDP ended with ${code}).`);
+function failureOf(code: number | null, signedIn: boolean): CallFailure {
+  const ending = `FreeRDP ended with ${code ?? "a signal"}`;
+  if (signedIn) return new CallFailure("desktop_lost", `The connection to the desktop was lost (${ending}).`);
+  // Some servers answer a wrong password by hanging up, so the two cannot be told apart.
+  return new CallFailure(
+    "desktop_refused",
+    `The desktop refused the sign-in (${ending}). An admin must check the user name, the password and the port.`,
+  );
 }
 
 class RdpDesktop extends VncDesktop {
-  constructor(
-    private readonly display: Display,
-    private readonly room: Room,
-    visit: Visit,
-  ) {
-    super(display.rfb, { width: display.rfb.frame.width, height: display.rfb.frame.height }, visit);
-  }
-
   /** FreeRDP opens its window once it has signed in. The window is black until the server first paints. */
   async appear(): Promise<void> {
     const { rfb } = this;
@@ -74,20 +70,8 @@ class RdpDesktop extends VncDesktop {
     }
   }
 
-  /** FreeRDP sends the keys of a US keyboard, so a line with any other character goes through the clipboard. */
-  override async type(text: string): Promise<void> {
-    for (const piece of text.split(/([\n\t])/)) {
-      if (/^\p{ASCII}*$/u.test(piece)) await super.type(piece);
-      else await this.#paste(piece);
-    }
-  }
-
-  async #paste(text: string): Promise<void> {
-    // It stays until the next one takes the clipboard from it.
-    this.room.start("xclip", ["-quiet", "-selection", "clipboard"], this.display.env).stdin?.end(text);
-    await this.pause(700);
-    await this.press(keysIn("Shift+Insert") as Key[]);
-    await this.settle();
-    if (this.notes.length === 0) this.notes.push("Text beyond ASCII was pasted. Check that it arrived.");
+  /** FreeRDP sends only the keys of a US keyboard, and half a text is worse than none. */
+  protected override async typeUnpasted(text: string): Promise<void> {
+    throw new Error(`Typing stopped before ${quote(text)}. Only ASCII can be typed where Shift+Insert does not paste.`);
   }
 }

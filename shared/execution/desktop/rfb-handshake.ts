@@ -39,10 +39,14 @@ export function notVnc(what: string): CallFailure {
   return new CallFailure("bad_reply", `The desktop does not speak VNC as expected: it sent ${what}.`);
 }
 
-export async function readText(wire: Wire): Promise<string> {
-  const length = (await wire.read(4)).readUInt32BE();
+/** As many bytes as the server said that it would send, within reason. */
+export function readBytes(wire: Wire, length: number): Promise<Buffer> {
   if (length > MOST_TEXT_BYTES) throw notVnc("too long a text");
-  return (await wire.read(length)).toString("latin1", 0, 200);
+  return wire.read(length);
+}
+
+async function readText(wire: Wire): Promise<string> {
+  return (await readBytes(wire, (await wire.read(4)).readUInt32BE())).toString("latin1", 0, 200);
 }
 
 /** Agrees on a version, signs in, and answers the screen's size. */

@@ -4,17 +4,19 @@ import { CallFailure } from "../failure.js";
 import type { Visit } from "../screens/visit.js";
 import type { Point, Size } from "./desktop.js";
 import type { Frame } from "./picture.js";
-import { notVnc, readText, shakeHands, type Wire, wireOf } from "./rfb-handshake.js";
+import { Clipboard, int32 } from "./rfb-clipboard.js";
+import { notVnc, shakeHands, type Wire, wireOf } from "./rfb-handshake.js";
 
 // RFC 6143, sections 7.5 to 7.8, with raw pixels only, which every server must offer. The clients on npm need a
 // browser, or ciphers that Node no longer has, or throw where nobody can catch it; and Lambda has no viewer program.
 
 const RAW = 0;
 const DESKTOP_SIZE = -223;
+const EXTENDED_CLIPBOARD = 0xc0a1e5ce;
 const MOST_PIXELS = 8192 * 4320;
 /** 32 bits a pixel, true colour, with red in the first byte. */
 const SET_PIXEL_FORMAT = Buffer.of(0, 0, 0, 0, 32, 24, 0, 1, 0, 255, 0, 255, 0, 255, 0, 8, 16, 0, 0, 0);
-const SET_ENCODINGS = Buffer.of(2, 0, 0, 2, 0, 0, 0, RAW, 255, 255, 255, DESKTOP_SIZE & 255);
+const SET_ENCODINGS = Buffer.concat([Buffer.of(2, 0, 0, 3), ...[RAW, DESKTOP_SIZE, EXTENDED_CLIPBOARD].map(int32)]);
 
 export function desktopLost(error?: unknown): CallFailure {
   if (error instanceof CallFailure) return error;
@@ -25,6 +27,7 @@ export function desktopLost(error?: unknown): CallFailure {
 /** A VNC connection. Pixels are sent only when they are asked for, so an idle one costs nothing. */
 export class Rfb {
   frame: Frame;
+  readonly clipboard: Clipboard;
   /** How many rectangles have differed from what was there. */
   changes = 0;
   #whole = false;
@@ -36,6 +39,7 @@ export class Rfb {
     private readonly visit: Visit,
   ) {
     this.frame = blankFrame(size);
+    this.clipboard = new Clipboard(wire);
   }
 
   static async connect(address: NetConnectOpts, password: string | undefined, visit: Visit): Promise<Rfb> {
@@ -63,9 +67,7 @@ export class Rfb {
   }
 
   key(keysym: number, down: boolean): void {
-    const message = Buffer.of(4, Number(down), 0, 0, 0, 0, 0, 0);
-    message.writeUInt32BE(keysym, 4);
-    this.wire.write(message);
+    this.wire.write(Buffer.concat([Buffer.of(4, Number(down), 0, 0), int32(keysym)]));
   }
 
   pointer({ x, y }: Point, buttons: number): void {
@@ -78,10 +80,9 @@ export class Rfb {
       if (type === 0) {
         for (let count = (await this.wire.read(3)).readUInt16BE(1); count > 0; count--) await this.#readRectangle();
         this.#updates.emit("update");
-      }
-      // A colour map, the bell and the clipboard are of no use here.
+      } else if (type === 3) await this.clipboard.hear();
+      // A colour map (1) and the bell (2) are of no use here.
       else if (type === 1) await this.wire.read((await this.wire.read(5)).readUInt16BE(3) * 6);
-      else if (type === 3) await this.wire.read(3).then(() => readText(this.wire));
       else if (type !== 2) throw notVnc(`a message of type ${type}`);
     }
   }

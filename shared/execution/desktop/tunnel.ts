@@ -23,7 +23,7 @@ export async function openTunnel(address: TcpNetConnectOpts, visit: Visit): Prom
         near.write("HTTP/1.1 200 OK\r\n\r\n");
         pipeline(near, far, near, cut);
       },
-      (error: unknown) => visit.end(networkFailure(error, `The desktop at ${address.host}`)),
+      (error: unknown) => visit.end(networkFailure(error, `The desktop at ${address.host}:${address.port}`)),
     );
   });
   await visit.hold(

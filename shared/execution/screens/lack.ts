@@ -27,10 +27,9 @@ export function browserLack(settings: Settings): string | undefined {
 /** What to install, if this host cannot run a transport. */
 export function transportLack(transport: DesktopIntegration["transport"], settings: Settings): string | undefined {
   if (transport === "browser") return browserLack(settings);
-  if (transport === "vnc" || [FREERDP, XVNC, ["xclip"]].every((names) => findProgram(names, settings)))
-    return undefined;
+  if (transport === "vnc" || [FREERDP, XVNC].every((names) => findProgram(names, settings))) return undefined;
   return (
-    "RDP needs FreeRDP, TigerVNC's X server and xclip on Skillgate's host, so it cannot run on Lambda. " +
-    "An operator can install them: apt-get install freerdp2-x11 tigervnc-standalone-server xclip."
+    "RDP needs FreeRDP and TigerVNC's X server on Skillgate's host, so it cannot run on Lambda. " +
+    "An operator can install them: apt-get install freerdp2-x11 tigervnc-standalone-server."
   );
 }
