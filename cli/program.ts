@@ -8,6 +8,7 @@ import { addAudit } from "./commands/audit.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBootstrap } from "./commands/bootstrap.js";
 import { addChat } from "./commands/chat.js";
+import { addErase } from "./commands/erase.js";
 import { addEvents } from "./commands/events.js";
 import { addFlows } from "./commands/flows.js";
 import { addImport } from "./commands/import.js";
@@ -57,6 +58,7 @@ const COMMANDS: ((program: Command) => void)[] = [
   addKeys,
   addSecrets,
   addSettings,
+  addErase,
 ];
 
 export function createProgram(): Command {

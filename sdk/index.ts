@@ -1,8 +1,10 @@
 export type * from "../shared/contract/access.js";
 export type * from "../shared/contract/audit.js";
+export type * from "../shared/contract/backups.js";
 export type * from "../shared/contract/capabilities.js";
 export type * from "../shared/contract/common.js";
 export type * from "../shared/contract/definitions.js";
+export type * from "../shared/contract/erasures.js";
 export type * from "../shared/contract/events.js";
 export { eventSchemas } from "../shared/contract/events.js";
 export type * from "../shared/contract/integrations.js";

@@ -23,6 +23,8 @@ export interface Fold<State, Event> {
   schemas: Record<string, z.ZodType>;
   initial(): State;
   evolve(state: State, event: Event, stamp: Stamp): void;
+  /** Whether payloads may no longer be stored in this stream. */
+  isErased?(state: State): boolean;
   /** Roughly how many records the state holds, which bounds the cache. */
   weight(state: State): number;
 }

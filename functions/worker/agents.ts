@@ -6,6 +6,7 @@ import { runLoop } from "../../shared/execution/model/loop.js";
 import { newState, withUserMessage } from "../../shared/execution/model/state.js";
 import type { LoopState, Round } from "../../shared/execution/model/types.js";
 import { LIMITS } from "../../shared/limits.js";
+import { eraseWithParent } from "../../shared/operations/erasure.js";
 import { openRun } from "../../shared/operations/runs.js";
 import { current } from "../../shared/operations/waking.js";
 import type { Ending, Started } from "../../shared/operations/work.js";
@@ -68,6 +69,7 @@ async function childRun(workspace: Workspace, { run, call }: Started): Promise<R
   const { subject, context } = (await workspace.payload(run, run.startPayload)) ?? {};
   const parent = { runId: run.id, callId: call.callId, depth, keyId: run.keyId };
   const { runId } = await openRun(workspace, authorFor(run.agentId), agent, { subject, context, parent });
+  await eraseWithParent(workspace, run.id, runId);
   return current(workspace, runId);
 }
 

@@ -66,6 +66,9 @@ export const runEvents = {
     })
     .describe("A turn began, and what was granted before it became callable."),
   run_finished: z.object({ ...run, startedAt: Time }).describe("A run ended. What was pending is then cancelled."),
+  run_erased: z
+    .object({ ...run, cause: z.enum(["request", "retention"]) })
+    .describe("A run's payloads were erased, and none is stored after this."),
 
   agent_skill_loaded: z
     .object({

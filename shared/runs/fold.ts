@@ -8,6 +8,7 @@ export const runFold: Fold<Run, RunEvent> = {
   schemas: runEvents,
   initial: emptyRun,
   evolve,
+  isErased: (run: Run): boolean => run.erasedAt !== undefined,
   weight: (run: Run): number => run.calls.size + 2 * run.approvals.size + 5,
 };
 
@@ -28,6 +29,9 @@ function evolve(run: Run, event: RunEvent, stamp: Stamp): void {
     case "run_finished":
       run.finishedAt = stamp.at;
       releaseHeld(run);
+      break;
+    case "run_erased":
+      run.erasedAt = stamp.at;
       break;
 
     case "agent_skill_loaded":

@@ -91,6 +91,7 @@ export interface Run {
   keyId: string | null;
   startedAt: string;
   finishedAt: string | null;
+  erasedAt?: string;
   startPayload?: PayloadPlace;
   place?: Place;
   parent?: RunData<"run_started">["parent"];

@@ -81,7 +81,8 @@ async function append<State, Event extends Decided>(
   const streamVersion = stream.version + 1;
   const catalogVersion = name === CATALOG ? streamVersion : catalog.version;
   const payloads = events.map(({ payload }) => payload);
-  const { digests, aside } = await sealPayloads(store.platform, workspaceId, name, payloads);
+  const erased = streams.fold.isErased?.(stream.state);
+  const { digests, aside, discard } = await sealPayloads(store.platform, workspaceId, name, payloads, erased);
   const commit: Commit = {
     commandId: randomHex(),
     workspaceId,
@@ -103,7 +104,9 @@ async function append<State, Event extends Decided>(
     throw overLimit(`This change would record more than ${LIMITS.commitBytes} bytes at once. Make it smaller.`);
   }
   await Promise.all(events.flatMap(({ blobs = [] }) => blobs.map((blob) => store.blobs.put(workspaceId, blob))));
-  return streams.append(stream, commit, { value, aside });
+  const won = await streams.append(stream, commit, { value, aside });
+  if (!won) await discard();
+  return won;
 }
 
 export async function readCommit(

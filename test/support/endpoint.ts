@@ -18,6 +18,7 @@ export function json(response: ServerResponse, value: unknown, status = 200) {
 /** A loopback server for one test, which records what it receives. */
 export async function startEndpoint(
   answer: (response: ServerResponse, request: Received) => unknown = (response) => json(response, { ok: true }),
+  closeWith: (close: () => Promise<void>) => void = onTestFinished,
 ) {
   const received: Received[] = [];
   const server = createServer(async (request, response) => {
@@ -28,6 +29,6 @@ export async function startEndpoint(
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;
   const close = () => new Promise<void>((resolve) => server.close(() => resolve()).closeAllConnections());
-  onTestFinished(close);
+  closeWith(close);
   return { url: `http://127.0.0.1:${port}`, port, received, close };
 }

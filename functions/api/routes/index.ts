@@ -6,6 +6,7 @@ import { auditRoutes } from "./audit.js";
 import { bindingRoutes } from "./bindings.js";
 import { callRoutes } from "./calls.js";
 import { contextGraphRoutes } from "./context-graphs.js";
+import { erasureRoutes } from "./erasures.js";
 import { eventRoutes } from "./events.js";
 import { flowRoutes } from "./flows.js";
 import { integrationRoutes } from "./integrations.js";
@@ -46,6 +47,7 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,
+  ...erasureRoutes,
   ...accessRoutes,
   ...auditRoutes,
   ...replayRoutes,
