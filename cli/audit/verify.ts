@@ -1,0 +1,101 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { BlobWalk, blobsListedIn, blobsNamedIn, type NamedBlob } from "../../shared/audit/blobs.js";
+import { type Finding, finding } from "../../shared/audit/finding.js";
+import { SavedCheckpoint } from "../../shared/audit/lines.js";
+import { type Report, Verifier } from "../../shared/audit/verifier.js";
+import type { Checkpoint } from "../../shared/contract/audit.js";
+import { sha256Hex } from "../../shared/digest.js";
+import { isSigned } from "../../shared/ledger/checkpoint.js";
+import { isPublicKey } from "../../shared/ledger/note.js";
+import { readDocument } from "../input/document.js";
+import { type Format, print } from "../output/print.js";
+import { visibleLine } from "../output/visible.js";
+import { readLines } from "./read-lines.js";
+
+export interface VerifyFlags extends Format {
+  publicKey?: string;
+  since?: string;
+  blobs?: string;
+}
+
+const UNCHECKED = {
+  signer: "The signer went unchecked: anyone can sign a log of their own. Pass --public-key with a key that you trust.",
+  rollback: "A rollback went unchecked: an older or rewritten log verifies too. Pass --since with a saved checkpoint.",
+  blobs: "Bodies and definitions went unchecked. Export and verify with --blobs.",
+};
+
+interface Result extends Report {
+  ok: boolean;
+  blobs: number;
+  unchecked: (keyof typeof UNCHECKED)[];
+}
+
+export async function verifyExport(path: string, flags: VerifyFlags): Promise<void> {
+  const publicKey = flags.publicKey?.trim();
+  if (publicKey !== undefined && !isPublicKey(publicKey)) {
+    throw new Error("--public-key is not a public key. Give a checkpoint's publicKey whole: skillgate/…+ID+KEY.");
+  }
+  if (flags.blobs !== undefined && !statSync(flags.blobs, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new Error(`${JSON.stringify(flags.blobs)} is no folder. Give --blobs the one that the export wrote.`);
+  }
+  const since = flags.since === undefined ? undefined : await readSaved(flags.since);
+  const verifier = new Verifier({ publicKey, since });
+  const walk = new BlobWalk();
+  const checkBlobs = (folder: string, blobs: NamedBlob[]): void => {
+    for (const blob of walk.fresh(blobs)) {
+      const found = readBlob(folder, blob.name);
+      if ("code" in found) verifier.blame(found);
+      else if (blob.listsFiles) checkBlobs(folder, blobsListedIn(found));
+    }
+  };
+  for await (const lines of readLines(path)) {
+    for (const line of lines) {
+      const leaf = verifier.read(line);
+      if (leaf !== undefined && flags.blobs !== undefined) checkBlobs(flags.blobs, blobsNamedIn(leaf));
+    }
+    if (verifier.hasGivenUp) break;
+  }
+
+  const report = verifier.finish();
+  const given = { signer: publicKey, rollback: since, blobs: flags.blobs };
+  const unchecked = (["signer", "rollback", "blobs"] as const).filter((what) => given[what] === undefined);
+  const result: Result = { ok: report.findings.length === 0, ...report, blobs: walk.count, unchecked };
+  if (!result.ok) process.exitCode = 1;
+  await print(flags, result, (): string => describe(result));
+}
+
+/** A checkpoint as the API answers it, or the last line of an earlier export. */
+async function readSaved(path: string): Promise<Checkpoint> {
+  const saved = (await readDocument(path)) as { checkpoint?: unknown } | null;
+  const { data } = SavedCheckpoint.safeParse(saved?.checkpoint ?? saved);
+  const name = JSON.stringify(path);
+  if (!data) throw new Error(`${name} is no checkpoint. Save one with "skillgate audit checkpoint > FILE".`);
+  if (!isSigned(data)) throw new Error(`The checkpoint in ${name} does not fit its own signature, so it was changed.`);
+  return data;
+}
+
+function readBlob(folder: string, name: string): Buffer | Finding {
+  const path = join(folder, name);
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    return finding("blob_missing", `It names the blob sha256:${name}, but ${path} is missing.`);
+  }
+  const bytes = readFileSync(path);
+  return sha256Hex(bytes) === name ? bytes : finding("blob_changed", `The blob ${path} does not match its digest.`);
+}
+
+function describe({ ok, events, checkpoint, findings, unlisted, blobs, unchecked }: Result): string {
+  const verdict = ok
+    ? [
+        `Verified ${events} events${blobs > 0 ? ` and ${blobs} blobs` : ""}. Every load and call was authorised.`,
+        `Root hash  ${checkpoint?.rootHash}`,
+        `Signed by  ${checkpoint?.publicKey}`,
+      ]
+    : ["The export does not verify.", ...findings.map(lineOf), ...(unlisted > 0 ? [`And ${unlisted} more.`] : [])];
+  return [...verdict, ...unchecked.map((what) => UNCHECKED[what])].map(visibleLine).join("\n");
+}
+
+function lineOf({ code, message, line, position }: Finding): string {
+  const where = [position && `position ${position}`, line && `line ${line}`].filter(Boolean).join(", ");
+  return `- ${where && `At ${where}: `}${message} [${code}]`;
+}

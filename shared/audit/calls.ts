@@ -1,0 +1,90 @@
+import type { Capability } from "../catalog/events.js";
+import type { LedgerEvent } from "../contract/events.js";
+import { TEST_AGENT } from "../runs/state.js";
+import { includes, isCurrent, isHeld, isSame } from "./definitions.js";
+import { finding, type Verdict } from "./finding.js";
+import type { History } from "./history.js";
+import { offered } from "./offers.js";
+import { grantsOf, lasts, type OpenRun, type Waiting } from "./open-run.js";
+import { hadScope } from "./reviews.js";
+
+export type Release = LedgerEvent<"call_authorized" | "call_queued" | "call_started">;
+
+/** A call that is let through, or started. `waiting` is what the log has said of it so far. */
+export function judgeCall(history: History, run: OpenRun, event: Release, waiting: Waiting | undefined): Verdict {
+  const { capability, authorizedBy, approvalId } = event.data;
+  if (authorizedBy.digest !== capability.digest) return finding("not_granted", "it cites another definition");
+  if (waiting && waiting.approvalId === undefined) {
+    // A held subagent needs no review, so its reach may change between its queueing and its start.
+    const isHeldAgent = authorizedBy.kind === "held" && capability.kind === "agent";
+    if (!(isHeldAgent ? waiting.capability.id === capability.id : isSame(waiting.capability, capability))) {
+      return finding("not_granted", "it is not the definition that was queued");
+    }
+    return judgeAuthority(history, run, event, waiting.askedAt, true);
+  }
+  if (run.agentId === TEST_AGENT) return judgeTest(history, event);
+  if (!waiting && !capability.approvalRequired) return judgeAuthority(history, run, event, event.catalogVersion, false);
+
+  const review = waiting?.approvalId === approvalId ? waiting?.review : undefined;
+  if (review?.status !== "approved" || review.kind !== "execution" || !includes(review.capabilities, capability)) {
+    return finding("no_execution_approval", "this very call had no execution approval, or had used it already");
+  }
+  return judgeAuthority(history, run, event, review.askedAt, false);
+}
+
+function judgeAuthority(history: History, run: OpenRun, event: Release, askedAt: number, wasQueued: boolean): Verdict {
+  const { capability, authorizedBy } = event.data;
+  const now = event.catalogVersion;
+  if (capability.kind === "message") {
+    const isOwn = capability.id === run.agentId && run.depth === 0 && history.agents.at(run.agentId, now);
+    return isOwn ? undefined : finding("not_held", "a message may drive only the agent of an outermost run");
+  }
+  if (capability.kind === "task") {
+    const skillId = capability.id ?? "";
+    const stands =
+      run.agentId === TEST_AGENT ? history.skills.at(skillId, now) : offered(history, run, skillId, now, askedAt);
+    if (!stands) return finding("not_offered", "the task skill was not offered to this run, or had been taken away");
+    return wasQueued ? undefined : judgeTask(offered(history, run, skillId, askedAt), capability);
+  }
+  if (!isCurrent(history, capability, now)) {
+    return finding("definition_changed", "the catalog did not define it so at that version");
+  }
+  if (authorizedBy.kind !== "held") return judgeGrant(history, run, event);
+  const holds = authorizedBy.id === run.agentId && isHeld(history, run.agentId, capability, now);
+  return holds ? undefined : finding("not_held", "the agent did not hold it");
+}
+
+/** Rules 4 to 6. */
+function judgeGrant(history: History, run: OpenRun, event: Release): Verdict {
+  const { capability, authorizedBy, skillId } = event.data;
+  const cited = grantsOf(run, capability).filter(
+    ({ approvalId, standingId, ...load }) =>
+      load.skillId === skillId &&
+      authorizedBy.id === (standingId ?? approvalId) &&
+      authorizedBy.kind === (standingId === undefined ? "approval" : "standing"),
+  );
+  if (cited.length === 0) return finding("not_granted", `no load of this run got it under ${authorizedBy.id}`);
+  const lasting = cited.filter((load) => lasts(history, run, load, event));
+  if (lasting.length === 0) return finding("revoked", "its skill or its standing approval had been taken away");
+  if (lasting.some(({ turn }) => turn < run.turn)) return undefined;
+  return finding("too_early", "it was granted in this same turn, and is callable only from the next");
+}
+
+function judgeTask(version: ReturnType<typeof offered>, { digest, approvalRequired }: Capability): Verdict {
+  if (version?.bodyDigest === digest && version.task?.approvalRequired === approvalRequired) return undefined;
+  return finding("wrong_version", "it is not the version of the task skill that was offered");
+}
+
+/** A test has no agent and no approval, so the key that runs it must be one that could give both. */
+function judgeTest(history: History, event: Release): Verdict {
+  const { capability } = event.data;
+  const version = history.skills.at(capability.id ?? "", event.catalogVersion)?.newest;
+  if (capability.kind !== "task" || !version?.task) return finding("not_held", "a test may run only a task skill");
+  const { hasTools, approvalRequired } = version.task;
+  const lacking = (["SKILLS:WRITE", hasTools && "TOOLS:WRITE", approvalRequired && "REVIEW:WRITE"] as const).find(
+    (scope) => scope && !hadScope(history, event, scope),
+  );
+  return lacking
+    ? finding("missing_scope", `the key that tested it lacked ${lacking}`)
+    : judgeTask(version, capability);
+}

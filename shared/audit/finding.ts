@@ -1,0 +1,14 @@
+/** Something that is wrong with an export. `line` and `position` say where, if one event is to blame. */
+export interface Finding {
+  code: string;
+  message: string;
+  line?: number;
+  position?: number;
+}
+
+/** What a check answers: undefined where all is well. */
+export type Verdict = Finding | undefined;
+
+export function finding(code: string, message: string): Finding {
+  return { code, message };
+}

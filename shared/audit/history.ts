@@ -1,0 +1,83 @@
+import type { Capability, CatalogData, Needs, TaskSummary, VersionSummary } from "../catalog/events.js";
+import type { Settings } from "../contract/access.js";
+import { NamedTimelines, Timelines } from "./timelines.js";
+
+// The audit states the rules a second time, and shares no decider or fold with the server: a fault in those would
+// otherwise pass its own check. A run event may come after later catalog events, so every past version stays readable.
+
+export interface SkillVersion {
+  version: number;
+  digest: string;
+  bodyDigest: string;
+  detailDigest: string;
+  needs: Needs;
+  task?: TaskSummary;
+}
+
+export interface SkillRecord {
+  slug: string;
+  scopedToAgentId: string | null;
+  /** The catalog version since which it has been on; Infinity while it is off. */
+  onSince: number;
+  published?: SkillVersion;
+  /** Kept for a task skill alone, whose tests run this one. */
+  newest?: SkillVersion;
+}
+
+export interface BindingRecord {
+  since: number;
+  /** The position that made it, which orders an agent's bindings. */
+  position: number;
+  pinned?: SkillVersion;
+}
+
+export type StandingRecord = CatalogData<"standing_approval_created"> & { from: number; until: number };
+export type KeyRecord = CatalogData<"key_created"> & { from: number; revokedAt?: string };
+
+export interface History {
+  /** The time of each catalog version in milliseconds, the first at index 0. */
+  times: number[];
+  /** Under the one key "". */
+  settings: Timelines<Settings>;
+  keys: Map<string, KeyRecord>;
+  skills: Timelines<SkillRecord>;
+  /** By agent, then by skill. */
+  bindings: Map<string, Timelines<BindingRecord>>;
+  agents: NamedTimelines<CatalogData<"agent_created">>;
+  tools: NamedTimelines<Capability>;
+  /** As published. */
+  flows: NamedTimelines<CatalogData<"flow_published">>;
+  integrations: Timelines<CatalogData<"integration_created">>;
+  /** By state, then by skill: the catalog version since which it has been there. */
+  graphs: Timelines<Map<string, Map<string, number>>>;
+  services: Timelines<{ agentId: string; contextGraphId: string; since: number }>;
+  standing: Map<string, StandingRecord>;
+  /** By skill: those that have not ended. */
+  liveStanding: Map<string, Set<StandingRecord>>;
+}
+
+export function emptyHistory(): History {
+  return {
+    times: [],
+    settings: new Timelines(),
+    keys: new Map(),
+    skills: new Timelines(),
+    bindings: new Map(),
+    agents: new NamedTimelines(),
+    tools: new NamedTimelines(),
+    flows: new NamedTimelines(),
+    integrations: new Timelines(),
+    graphs: new Timelines(),
+    services: new Timelines(),
+    standing: new Map(),
+    liveStanding: new Map(),
+  };
+}
+
+const NO_NEEDS: Needs = { toolIds: [], flowIds: [], agentIds: [], inlineTools: [] };
+
+export function skillVersion(version: number, summary: VersionSummary): SkillVersion {
+  const { digest, bodyDigest, detailDigest, task } = summary;
+  const needs = Object.values(summary.needs).some((list) => list.length > 0) ? summary.needs : NO_NEEDS;
+  return { version, digest, bodyDigest, detailDigest, needs, task };
+}

@@ -1,0 +1,67 @@
+import { isUtf8 } from "node:buffer";
+import * as z from "zod";
+import { Checkpoint } from "../contract/audit.js";
+import { eventSchemas, LedgerEvent } from "../contract/events.js";
+import { SCHEMA_VERSION } from "../fold.js";
+import { quote } from "../problem.js";
+import { type Finding, finding, type Verdict } from "./finding.js";
+import { leafOf } from "./leaves.js";
+import { Sums } from "./locator.js";
+
+export const SavedCheckpoint = Checkpoint.extend({ rotations: Checkpoint.shape.rotations.default([]) });
+
+const LastLine = z.strictObject({ checkpoint: SavedCheckpoint.strict(), locator: Sums.optional() });
+export type LastLine = z.infer<typeof LastLine>;
+
+export type Line = { event: LedgerEvent; leaf: string } | { last: LastLine } | { fault: Finding };
+
+/** Far more than any event, or any checkpoint with its rotations. */
+export const LONGEST_LINE = 8 * 1024 * 1024;
+
+const STRINGS = /"[^"\\]*(?:\\.[^"\\]*)*"/g;
+const AS_EXPORTED = 'An export has one event a line, as "skillgate audit export" writes it.';
+
+/** Undefined for a blank line. Spaces, a byte order mark and the order of keys make no difference to an event. */
+export function readLine(bytes: Buffer): Line | undefined {
+  const unreadable = (message: string): Line => ({ fault: finding("unreadable", message) });
+  if (bytes.length > LONGEST_LINE) return unreadable(`It is too long to be an event. ${AS_EXPORTED}`);
+  if (!isUtf8(bytes) || bytes[0] === 0 || bytes[1] === 0) {
+    return unreadable("It is not UTF-8 text: it is damaged, compressed, or saved in another encoding such as UTF-16.");
+  }
+  const text = bytes.toString().trim();
+  if (text === "") return undefined;
+  let value: unknown;
+  let leaf: string;
+  try {
+    value = JSON.parse(text);
+    leaf = leafOf(value);
+  } catch {
+    if (text.includes("\r")) return unreadable("Its lines end in CR alone. Save the file with LF or CRLF.");
+    return unreadable(`It is not valid JSON, so it was cut short, edited or wrapped. ${AS_EXPORTED}`);
+  }
+  // Readers differ on which of two equal keys counts, so one could be shown what was never hashed.
+  if (leaf !== text && leaf.match(STRINGS)?.length !== text.match(STRINGS)?.length) {
+    return unreadable("It has the same key twice, so it was edited.");
+  }
+  if (typeof value !== "object" || value === null) return unreadable(`It is no event. ${AS_EXPORTED}`);
+  if ("checkpoint" in value) {
+    const { data, error } = LastLine.safeParse(value);
+    return data ? { last: data } : unreadable(`The checkpoint is damaged: ${firstIssue(error)}.`);
+  }
+  if (!Number.isInteger((value as LedgerEvent).position)) return unreadable(`It has no position. ${AS_EXPORTED}`);
+  return { event: value as LedgerEvent, leaf };
+}
+
+/** The rules cannot be replayed past an event that is not understood: it may be a revocation. */
+export function judgeShape(event: LedgerEvent): Verdict {
+  if (!Object.hasOwn(eventSchemas, event.type) || event.schemaVersion !== SCHEMA_VERSION) {
+    const what = `${quote(String(event.type))}, version ${Number(event.schemaVersion)}`;
+    return finding("unknown_event", `Its type is ${what}: it was edited, or needs a newer Skillgate to verify.`);
+  }
+  const error = LedgerEvent.safeParse(event).error ?? eventSchemas[event.type].safeParse(event.data).error;
+  return error && finding("malformed_event", `It is no valid ${event.type}: ${firstIssue(error)}.`);
+}
+
+function firstIssue({ issues: [issue] }: z.ZodError): string {
+  return `${issue?.path.join(".")} (${issue?.message})`;
+}

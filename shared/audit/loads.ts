@@ -1,0 +1,81 @@
+import type { Capability } from "../catalog/events.js";
+import type { LedgerEvent } from "../contract/events.js";
+import type { LoadedVersion } from "../runs/events.js";
+import { includes, isHeld, resolve } from "./definitions.js";
+import { finding, type Verdict } from "./finding.js";
+import type { History } from "./history.js";
+import { offered } from "./offers.js";
+import { grantsOf, lasts, type OpenRun, stopWaiting } from "./open-run.js";
+import { judgeStanding } from "./standing.js";
+
+type Loaded = LedgerEvent<"agent_skill_loaded">;
+
+export function judgeLoad(history: History, run: OpenRun, event: Loaded): Verdict {
+  const { approvalId, standingApprovalId, askedAt, granted, skillId, digest } = event.data;
+  if (approvalId !== undefined) return judgeApprovedLoad(history, run, event);
+  if (askedAt !== event.catalogVersion) return finding("no_approval", "it was asked for earlier, yet has no approval");
+  const asked = judgeAsking(history, run, event, event.data, granted);
+  if (asked) return asked;
+  if (standingApprovalId !== undefined) {
+    const load = { agentId: run.agentId, skillId, digest, capabilities: granted };
+    return judgeStanding(history, standingApprovalId, event, load);
+  }
+  return granted[0] && finding("no_approval", `it granted ${granted[0].name} with no approval`);
+}
+
+/** Rules 1 to 3: the skill is on offer in this version, and `listed` has each thing that it needs and the run lacks. */
+export function judgeAsking(
+  history: History,
+  run: OpenRun,
+  event: LedgerEvent,
+  skill: LoadedVersion,
+  listed: Capability[],
+): Verdict {
+  const now = event.catalogVersion;
+  const version = offered(history, run, skill.skillId, now);
+  if (!version || version.task) return finding("not_offered", "the skill was not offered to this run to load");
+  if (!isSameVersion(version, skill)) {
+    return finding("wrong_version", `it is not version ${version.version} as published, which was the one offered`);
+  }
+  const needed = resolve(history, version.needs, now);
+  const extra = listed.find((capability) => !includes(needed, capability));
+  if (extra) return finding("not_in_skill", `the skill does not ask for ${extra.name} with that definition`);
+  const isHad = (capability: Capability): boolean =>
+    isHeld(history, run.agentId, capability, now) ||
+    grantsOf(run, capability).some((load) => lasts(history, run, load, event));
+  const unseen = needed.find((capability) => !includes(listed, capability) && !isHad(capability));
+  return unseen && finding("no_approval", `the skill needs ${unseen.name}, which the run lacked and no approval lists`);
+}
+
+/** Rules 5 and 6. */
+function judgeApprovedLoad(history: History, run: OpenRun, { data, catalogVersion }: Loaded): Verdict {
+  const { approvalId } = data;
+  const waiting = stopWaiting(run, data.callId);
+  const review = waiting?.approvalId !== undefined && waiting.approvalId === approvalId ? waiting.review : undefined;
+  if (review?.status !== "approved" || review.kind !== "load") {
+    return finding("no_approval", `${approvalId} had not been approved for this call`);
+  }
+  const isReviewed =
+    review.skill?.skillId === data.skillId &&
+    isSameVersion(review.skill, data) &&
+    review.askedAt === data.askedAt &&
+    review.standingId === data.standingApprovalId &&
+    data.granted.every((capability) => includes(review.capabilities, capability));
+  if (!isReviewed) return finding("beyond_approval", `it is not the version and capabilities that ${approvalId} shows`);
+  if (offered(history, run, data.skillId, catalogVersion, review.askedAt)) return undefined;
+  return finding("revoked", "the skill was taken away while the load waited");
+}
+
+export function judgeFileRead(history: History, run: OpenRun, event: LedgerEvent<"skill_file_read">): Verdict {
+  const { skillId, version } = event.data;
+  const load = run.loads?.findLast((loaded) => loaded.skillId === skillId && loaded.version === version);
+  if (!load) return finding("not_loaded", "the run had not loaded that version of the skill");
+  if (offered(history, run, skillId, event.catalogVersion, load.askedAt)) return undefined;
+  return finding("revoked", "the skill had been taken away since it was loaded");
+}
+
+type Digests = Pick<LoadedVersion, "version" | "digest" | "bodyDigest" | "detailDigest">;
+
+function isSameVersion(one: Digests, other: Digests): boolean {
+  return (["version", "digest", "bodyDigest", "detailDigest"] as const).every((field) => one[field] === other[field]);
+}

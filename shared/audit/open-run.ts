@@ -1,0 +1,73 @@
+import type { Capability } from "../catalog/events.js";
+import type { LedgerEvent } from "../contract/events.js";
+import type { LoadedVersion } from "../runs/events.js";
+import { isSame } from "./definitions.js";
+import type { History } from "./history.js";
+import { type Holder, offered } from "./offers.js";
+import { standingInForce } from "./standing.js";
+
+/** A load that gave the run something lasting: capabilities, or files to read. */
+export interface Load {
+  skillId: string;
+  version: number;
+  askedAt: number;
+  turn: number;
+  granted: Capability[];
+  approvalId: string | undefined;
+  standingId: string | undefined;
+}
+
+/** An approval, for as long as a call waits for it. */
+export interface Review {
+  kind: "load" | "execution";
+  status: "pending" | "approved" | "closed";
+  skill: LoadedVersion | null;
+  capabilities: Capability[];
+  askedAt: number;
+  expiresAt: string;
+  standingId?: string;
+}
+
+/** A call that has not ended, and may yet be let through or started. */
+export type Waiting =
+  { approvalId: string; review?: Review } | { approvalId?: undefined; capability: Capability; askedAt: number };
+
+/** All that is remembered of a run, until it finishes. Most are never finished, so it is kept small. */
+export interface OpenRun extends Holder {
+  /** The key behind it, or behind the outermost run. */
+  keyId: string | null;
+  depth: number;
+  turn: number;
+  streamVersion: number;
+  catalogVersion: number;
+  loads: Load[] | undefined;
+  /** By call id. */
+  waiting: Map<string, Waiting> | undefined;
+}
+
+export function wait(run: OpenRun, callId: string, waiting: Waiting): void {
+  run.waiting = (run.waiting ?? new Map()).set(callId, waiting);
+}
+
+export function stopWaiting(run: OpenRun, callId: string): Waiting | undefined {
+  const waiting = run.waiting?.get(callId);
+  if (run.waiting?.delete(callId) && run.waiting.size === 0) run.waiting = undefined;
+  return waiting;
+}
+
+export function reviewIn(run: OpenRun, approvalId: string): Review | undefined {
+  for (const waiting of run.waiting?.values() ?? []) {
+    if (waiting.approvalId === approvalId && waiting.review) return waiting.review;
+  }
+  return undefined;
+}
+
+export function grantsOf(run: OpenRun, capability: Capability): Load[] {
+  return (run.loads ?? []).filter(({ granted }) => granted.some((entry) => isSame(entry, capability)));
+}
+
+/** Rule 6: a grant lasts while its skill is offered without a break, and its standing approval is in force. */
+export function lasts(history: History, run: OpenRun, load: Load, event: LedgerEvent): boolean {
+  if (load.standingId !== undefined && !standingInForce(history, load.standingId, event)) return false;
+  return offered(history, run, load.skillId, event.catalogVersion, load.askedAt) !== undefined;
+}

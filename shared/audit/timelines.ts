@@ -1,0 +1,42 @@
+/** The values that each key has had, by catalog version. Undefined means that it had none. */
+export class Timelines<T> {
+  readonly #changes = new Map<string, { version: number; value: T | undefined }[]>();
+
+  /** Versions must not go backwards. Of two changes in one version, the later counts. */
+  set(key: string, version: number, value: T | undefined): void {
+    const changes = this.#changes.get(key);
+    if (changes) changes.push({ version, value });
+    else this.#changes.set(key, [{ version, value }]);
+  }
+
+  at(key: string, version: number): T | undefined {
+    const changes = this.#changes.get(key) ?? [];
+    let [low, high] = [0, changes.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((changes[middle] as { version: number }).version <= version) low = middle + 1;
+      else high = middle;
+    }
+    return changes[low - 1]?.value;
+  }
+
+  keys(): Iterable<string> {
+    return this.#changes.keys();
+  }
+}
+
+/** Things that are known by an id, and by a name that may pass to another. */
+export class NamedTimelines<T extends { name: string }> extends Timelines<T> {
+  readonly #ids = new Timelines<string>();
+
+  override set(id: string, version: number, value: T | undefined): void {
+    const before = this.at(id, version);
+    if (before && before.name !== value?.name) this.#ids.set(before.name, version, undefined);
+    if (value && before?.name !== value.name) this.#ids.set(value.name, version, id);
+    super.set(id, version, value);
+  }
+
+  find(reference: string, version: number): T | undefined {
+    return this.at(reference, version) ?? this.at(this.#ids.at(reference, version) ?? "", version);
+  }
+}

@@ -1,0 +1,122 @@
+import type { Checkpoint } from "../contract/audit.js";
+import type { LedgerEvent } from "../contract/events.js";
+import { rootHash } from "../ledger/merkle.js";
+import { quote } from "../problem.js";
+import { type Finding, finding } from "./finding.js";
+import { Leaves } from "./leaves.js";
+import { judgeShape, type LastLine, readLine } from "./lines.js";
+import { Replay } from "./replay.js";
+import { judgeGrowth, judgeRoot, judgeSigner, type Trust } from "./seal.js";
+
+const MOST_LISTED = 100;
+
+export interface Report {
+  events: number;
+  checkpoint: Checkpoint | null;
+  /** What is wrong with the file comes first, then what is wrong with what it records. */
+  findings: Finding[];
+  /** How many more there are than are listed. */
+  unlisted: number;
+}
+
+/** Takes an export a line at a time, and keeps no event. */
+export class Verifier {
+  readonly #leaves = new Leaves();
+  readonly #findings: Finding[] = [];
+  #replay: Replay | undefined = new Replay();
+  #unlisted = 0;
+  #lines = 0;
+  #last: LastLine | undefined;
+  /** Past this, nothing more can be learnt from the file's order or hashes. */
+  #break: Finding | undefined;
+  #rootThen: string | undefined;
+
+  constructor(private readonly trust: Trust = {}) {
+    this.#noteRoot();
+  }
+
+  /** Whether reading on would change nothing. A missing event may yet turn up further down. */
+  get hasGivenUp(): boolean {
+    return this.#break !== undefined && this.#break.code !== "dropped";
+  }
+
+  /** Answers the event's canonical text, where the line is the next event. */
+  read(bytes: Buffer): string | undefined {
+    const line = ++this.#lines;
+    const read = this.hasGivenUp ? undefined : readLine(bytes);
+    const position = this.#leaves.size + 1;
+    if (!read) return undefined;
+    if (this.#break) {
+      if (!("event" in read) || read.event.position !== position) return undefined;
+      const message = `This event is out of order: it is on line ${line}.`;
+      this.#break = { ...this.#break, code: "reordered", message };
+    } else if (this.#last) this.#break = { code: "unsigned_events", line, message: "It follows the checkpoint." };
+    else if ("fault" in read) this.#break = { ...read.fault, line };
+    else if ("last" in read) this.#last = read.last;
+    else if (read.event.position !== position) this.#break = { ...gap(position, read.event.position), line, position };
+    else {
+      this.#leaves.add(read.leaf);
+      this.#noteRoot();
+      this.#judge(read.event, line);
+      return read.leaf;
+    }
+    return undefined;
+  }
+
+  /** For what is checked beside the file. It is laid to the event that was read last. */
+  blame(found: Finding): void {
+    if (this.#findings.length === MOST_LISTED) this.#unlisted++;
+    else this.#findings.push({ ...found, line: this.#lines, position: this.#leaves.size });
+  }
+
+  finish(): Report {
+    const findings = [...this.#judgeFile(), ...this.#findings];
+    return {
+      events: this.#leaves.size,
+      checkpoint: this.#last?.checkpoint ?? null,
+      findings,
+      unlisted: this.#unlisted,
+    };
+  }
+
+  #judgeFile(): Finding[] {
+    const { size } = this.#leaves;
+    if (this.#break) return [this.#break];
+    if (!this.#last) {
+      const end = size === 0 ? "The file is empty" : `The file ends after position ${size}, with no checkpoint`;
+      return [finding("truncated", `${end}: it was cut short, or the export did not finish.`)];
+    }
+    const { since } = this.trust;
+    const unsigned = judgeSigner(this.#last.checkpoint, this.trust);
+    const changed = judgeRoot(this.#last, this.#leaves);
+    const rewritten = since && changed.length === 0 ? judgeGrowth(since, size, this.#rootThen) : undefined;
+    return [unsigned, ...changed, rewritten].filter((found) => found !== undefined);
+  }
+
+  #judge(event: LedgerEvent, line: number): void {
+    const misshapen = this.#replay && judgeShape(event);
+    if (misshapen) {
+      this.#replay = undefined;
+      const message = `${misshapen.message} The rules were not replayed from here on.`;
+      this.#findings.unshift({ ...misshapen, message, line, position: event.position });
+    }
+    const breach = this.#replay?.next(event);
+    if (breach) this.blame({ ...breach, message: `${subjectOf(event)} was not authorised: ${breach.message}.` });
+  }
+
+  #noteRoot(): void {
+    if (this.#leaves.size === this.trust.since?.size)
+      this.#rootThen = rootHash(this.#leaves.frontier).toString("base64");
+  }
+}
+
+function gap(expected: number, found: number): Finding {
+  return found > expected
+    ? finding("dropped", `This event is missing: position ${found} stands in its place.`)
+    : finding("reordered", `Position ${found} stands here a second time.`);
+}
+
+function subjectOf({ type, data, stream }: LedgerEvent): string {
+  const call = "callId" in data && "name" in data ? ` of ${quote(data.name)} (call ${quote(data.callId)})` : "";
+  return `${type}${call} in ${stream}`;
+}
