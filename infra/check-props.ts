@@ -18,6 +18,10 @@ function faultOf(props: SkillgateProps): string | undefined {
   if (throttle && Object.values(throttle).some((limit) => !Token.isUnresolved(limit) && !(limit > 0))) {
     return "the throttle's limits must be above 0, or every request is refused.";
   }
+  const { keyRateLimit = 1 } = props;
+  if (!Token.isUnresolved(keyRateLimit) && !(Number.isInteger(keyRateLimit) && keyRateLimit > 0)) {
+    return `keyRateLimit must be a whole number above 0, and is ${keyRateLimit}.`;
+  }
   if (table && !table.tableStreamArn)
     return "the table must be imported with its tableStreamArn, which wakes the relay.";
   if (!vpc && (vpcSubnets || securityGroups)) return "vpcSubnets and securityGroups need a vpc.";

@@ -16,19 +16,22 @@ export interface Throttle {
 
 export interface Domain {
   readonly name: string;
-  /** In the stack's region. */
+  /** In us-east-1, as CloudFront requires. */
   readonly certificate: ICertificate;
-  /** Gets an alias record. Without it, point the name at `Skillgate.domainName` yourself. */
+  /** Gets the alias records. Without it, point the name at `Skillgate.distribution` yourself. */
   readonly hostedZone?: IHostedZone;
 }
 
 export interface SkillgateProps {
   /** @default 500 requests a second, in bursts of 1,000 */
   readonly throttle?: Throttle;
+  /** Requests a second for each key, counted by each instance of a function for itself. */
+  readonly keyRateLimit?: number;
   /** Private hosts that tools may call. */
   readonly allowedHosts?: readonly string[];
-  /** The address in links, where a proxy stands before the API. @default the domain, or else the API's own address */
+  /** The address in links, where a proxy stands in front. @default the console's address */
   readonly publicUrl?: string;
+  /** Serves both the console and the API. */
   readonly domain?: Domain;
   /** Hears when an alarm goes off and when it clears. @default alarms show only in CloudWatch */
   readonly alarmTopic?: ITopic;

@@ -1,5 +1,6 @@
 import { CfnOutput, Duration } from "aws-cdk-lib";
-import type { DomainName, HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
+import type { HttpApi } from "aws-cdk-lib/aws-apigatewayv2";
+import type { Distribution } from "aws-cdk-lib/aws-cloudfront";
 import type { Alarm, Dashboard } from "aws-cdk-lib/aws-cloudwatch";
 import type { ITable } from "aws-cdk-lib/aws-dynamodb";
 import { EventBus } from "aws-cdk-lib/aws-events";
@@ -13,6 +14,7 @@ import { ENVIRONMENT, type OutputName, outputDescription } from "../shared/platf
 import { checkProps } from "./check-props.js";
 import { BusHandler } from "./parts/bus-handler.js";
 import { addApi, addMcp, addWorker } from "./parts/callers.js";
+import { Console } from "./parts/console.js";
 import { Gateway } from "./parts/gateway.js";
 import { Monitoring } from "./parts/monitoring.js";
 import { Pause } from "./parts/pause.js";
@@ -20,6 +22,7 @@ import { addRelay, addSweep } from "./parts/relay.js";
 import type { Setting } from "./parts/setting.js";
 import { Storage } from "./parts/storage.js";
 import { type SubscribeOptions, type Subscriber, type Subscription, subscribe } from "./parts/subscription.js";
+import { addWebhooks } from "./parts/webhooks.js";
 import type { SkillgateProps } from "./props.js";
 
 export interface SkillgateFunctions {
@@ -29,14 +32,17 @@ export interface SkillgateFunctions {
   readonly relay: Lambda;
   readonly sweep: Lambda;
   readonly approval: Lambda;
+  readonly webhooks: Lambda;
 }
 
 /** One deployment of Skillgate. The ids of its parts are permanent: a new id replaces the resource. */
 export class Skillgate extends Construct {
-  /** What clients connect to. */
+  /** What clients connect to: the domain, or else the HTTP API itself. */
   readonly url: string;
+  /** Where people open the console. It serves the API too. */
+  readonly consoleUrl: string;
   readonly api: HttpApi;
-  readonly domainName?: DomainName;
+  readonly distribution: Distribution;
   readonly table: ITable;
   readonly bucket: IBucket;
   readonly bus: EventBus;
@@ -55,6 +61,8 @@ export class Skillgate extends Construct {
     const monitoring = new Monitoring(this, "Monitoring", props);
     const storage = new Storage(this, "Storage", props);
     const gateway = new Gateway(this, "Gateway", monitoring, props);
+    const { apiEndpoint } = gateway.api;
+    const site = new Console(this, "Console", { ...props, apiEndpoint, dataBucket: storage.bucket, monitoring });
     const pause = new Pause(this, "Pause");
     const bus = new EventBus(this, "Bus");
     const environment = {
@@ -63,7 +71,7 @@ export class Skillgate extends Construct {
       [ENVIRONMENT.bus]: bus.eventBusName,
       [ENVIRONMENT.stateMachine]: pause.arn,
       [ENVIRONMENT.secretPrefix]: storage.secretPrefix,
-      [ENVIRONMENT.publicUrl]: props.publicUrl?.replace(/\/+$/, "") ?? gateway.url,
+      [ENVIRONMENT.publicUrl]: props.publicUrl?.replace(/\/+$/, "") ?? site.url,
       [ENVIRONMENT.allowedHosts]: (props.allowedHosts ?? []).join(","),
     };
     const setting = { props, storage, bus, monitoring, environment };
@@ -74,6 +82,7 @@ export class Skillgate extends Construct {
       triggers: APPROVAL_TRIGGERS,
       timeout: Duration.minutes(2),
     });
+    storage.grantDelete(approval, "payloads");
     this.stateMachine = pause.runOn(approval, monitoring);
 
     this.functions = {
@@ -83,11 +92,13 @@ export class Skillgate extends Construct {
       relay: addRelay(this, setting).function,
       sweep: addSweep(this, setting).function,
       approval: approval.function,
+      webhooks: addWebhooks(this, setting).function,
     };
     this.setting = setting;
-    this.url = gateway.url;
+    this.url = props.domain ? site.url : apiEndpoint;
+    this.consoleUrl = site.url;
     this.api = gateway.api;
-    this.domainName = gateway.domainName;
+    this.distribution = site.distribution;
     this.table = storage.table;
     this.bucket = storage.bucket;
     this.bus = bus;
@@ -108,8 +119,9 @@ export class Skillgate extends Construct {
 
   /** An output's id depends on where the construct stands, so `skillgate bootstrap` finds it by its description. */
   private addOutputs(): void {
-    const outputs: Record<OutputName, string> = {
+    const outputs: Record<OutputName | "ConsoleUrl", string> = {
       ApiUrl: this.url,
+      ConsoleUrl: this.consoleUrl,
       TableName: this.table.tableName,
       BucketName: this.bucket.bucketName,
       BusName: this.bus.eventBusName,

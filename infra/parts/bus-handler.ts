@@ -17,14 +17,14 @@ export class BusHandler extends Handler {
     scope: Construct,
     id: string,
     setting: Setting,
-    props: HandlerProps & { triggers: readonly EventType[] },
+    props: HandlerProps & { triggers: readonly EventType[] | EventPattern },
   ) {
     super(scope, id, setting, props);
     const deadLetterQueue = setting.monitoring.deadLetters(this, `The ${props.bundle} function gave up on an event.`);
     this.function.configureAsyncInvoke({ retryAttempts: 2, onFailure: new SqsDestination(deadLetterQueue) });
     new Rule(this, "Rule", {
       eventBus: setting.bus,
-      eventPattern: patternOf(props.triggers),
+      eventPattern: "length" in props.triggers ? patternOf(props.triggers) : props.triggers,
       targets: [new LambdaFunction(this.function, { deadLetterQueue })],
     });
   }

@@ -1,4 +1,4 @@
-import { Duration, Stack } from "aws-cdk-lib";
+import { Duration, Stack, Tokenization } from "aws-cdk-lib";
 import type { Construct } from "constructs";
 import { WORKER_TRIGGERS } from "../../functions/worker/triggers.js";
 import { ENVIRONMENT } from "../../shared/platform/aws/environment.js";
@@ -17,10 +17,12 @@ export function addApi(scope: Construct, setting: Setting, gateway: Gateway): Ha
     bundle: "api",
     description: "answers the HTTP API",
     timeout: REQUEST_TIMEOUT,
-    environment: callEnvironment(setting),
+    environment: requestEnvironment(setting),
   });
   setting.storage.grantManageSecrets(api);
   setting.storage.grantDelete(api, "payloads");
+  // For `skillgate events replay`.
+  api.allow(["events:PutEvents"], setting.bus.eventBusArn);
   gateway.route(api);
   return api;
 }
@@ -31,9 +33,10 @@ export function addMcp(scope: Construct, setting: Setting, gateway: Gateway): Ha
     bundle: "mcp",
     description: "serves each agent's tools over MCP",
     timeout: REQUEST_TIMEOUT,
-    environment: callEnvironment(setting),
+    environment: requestEnvironment(setting),
   });
   setting.storage.grantReadWorkspaceSecrets(mcp);
+  setting.storage.grantDelete(mcp, "payloads");
   gateway.route(mcp, "/v1/agents/{agentId}/mcp");
   return mcp;
 }
@@ -48,6 +51,7 @@ export function addWorker(scope: Construct, setting: Setting): Handler {
     environment: { ...workerEnvironment, ...callEnvironment(setting) },
   });
   setting.storage.grantReadWorkspaceSecrets(worker);
+  setting.storage.grantDelete(worker, "payloads");
   setting.storage.grantReadModelKeys(worker);
   for (const arn of bedrockModels.flatMap((model) => bedrockArns(Stack.of(scope), model))) {
     worker.allow(["bedrock:InvokeModel"], arn);
@@ -57,6 +61,16 @@ export function addWorker(scope: Construct, setting: Setting): Handler {
     machine.grantExecution(worker.function, "states:DescribeExecution");
   }
   return worker;
+}
+
+function requestEnvironment(setting: Setting): Record<string, string> {
+  const { keyRateLimit, workerEnvironment } = setting.props;
+  return {
+    ...callEnvironment(setting),
+    ...(keyRateLimit && { SKILLGATE_RATE_LIMIT: `${Tokenization.stringifyNumber(keyRateLimit)}` }),
+    // Saving a skill warns if there is no browser. The address may hold a token, so only the worker has it.
+    ...(workerEnvironment?.SKILLGATE_CDP_URL && { SKILLGATE_CDP_URL: "known-to-the-worker" }),
+  };
 }
 
 /** What saving a flow or a skill is checked against, and what the worker then uses. */

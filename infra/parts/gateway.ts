@@ -1,6 +1,5 @@
 import { AccessLogFormat } from "aws-cdk-lib/aws-apigateway";
 import {
-  DomainName,
   HttpApi,
   HttpMethod,
   HttpRoute,
@@ -9,10 +8,8 @@ import {
   LogGroupLogDestination,
 } from "aws-cdk-lib/aws-apigatewayv2";
 import { HttpLambdaIntegration } from "aws-cdk-lib/aws-apigatewayv2-integrations";
-import { ARecord, RecordTarget } from "aws-cdk-lib/aws-route53";
-import { ApiGatewayv2DomainProperties } from "aws-cdk-lib/aws-route53-targets";
 import { Construct } from "constructs";
-import type { Domain, SkillgateProps, Throttle } from "../props.js";
+import type { SkillgateProps, Throttle } from "../props.js";
 import { acknowledge } from "./acknowledge.js";
 import type { Handler } from "./handler.js";
 import { EACH_MINUTE, type Monitoring } from "./monitoring.js";
@@ -37,19 +34,14 @@ const ACCESS_LOG = {
 /** The HTTP API. It is made before the functions, which are told its address. */
 export class Gateway extends Construct {
   readonly api: HttpApi;
-  readonly domainName?: DomainName;
-  readonly url: string;
 
-  constructor(scope: Construct, id: string, monitoring: Monitoring, { domain, throttle = THROTTLE }: SkillgateProps) {
+  constructor(scope: Construct, id: string, monitoring: Monitoring, { throttle = THROTTLE }: SkillgateProps) {
     super(scope, id);
     this.api = new HttpApi(this, "Api", { apiName: scope.node.path, createDefaultStage: false });
-    this.domainName = domain && this.newDomainName(domain);
-    this.url = domain ? `https://${domain.name}` : this.api.apiEndpoint;
     new HttpStage(this, "Stage", {
       httpApi: this.api,
       autoDeploy: true,
       throttle,
-      domainMapping: this.domainName && { domainName: this.domainName },
       accessLogSettings: {
         destination: new LogGroupLogDestination(monitoring.logGroup(this)),
         format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG)),
@@ -79,14 +71,5 @@ export class Gateway extends Construct {
       integration: new HttpLambdaIntegration("Integration", handler.function),
     });
     acknowledge(route, "APIG4", "The function checks each key against the log, so that a revocation holds at once.");
-  }
-
-  private newDomainName({ name, certificate, hostedZone }: Domain): DomainName {
-    const domainName = new DomainName(this, "Domain", { domainName: name, certificate });
-    if (hostedZone) {
-      const alias = new ApiGatewayv2DomainProperties(domainName.regionalDomainName, domainName.regionalHostedZoneId);
-      new ARecord(this, "Alias", { zone: hostedZone, recordName: `${name}.`, target: RecordTarget.fromAlias(alias) });
-    }
-    return domainName;
   }
 }

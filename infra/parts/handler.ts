@@ -1,15 +1,10 @@
-import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
 import type { Duration } from "aws-cdk-lib";
 import { ManagedPolicy, PolicyStatement, Role, ServicePrincipal } from "aws-cdk-lib/aws-iam";
 import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "aws-cdk-lib/aws-lambda";
 import { Construct } from "constructs";
 import { acknowledge } from "./acknowledge.js";
+import { built } from "./built.js";
 import type { Setting } from "./setting.js";
-
-/** The context key that names a folder of bundles to deploy in place of the package's own. */
-export const BUNDLES_CONTEXT = "skillgate:bundles";
 
 export interface HandlerProps {
   /** A folder of `dist/lambda`. */
@@ -33,7 +28,7 @@ export class Handler extends Construct {
     const logGroup = setting.monitoring.logGroup(this);
     this.function = new Lambda(this, "Function", {
       description: `Skillgate: ${props.description}`,
-      code: Code.fromAsset(this.bundleFolder(props.bundle)),
+      code: Code.fromAsset(built(this, "lambda", props.bundle)),
       handler: "index.handler",
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
@@ -65,12 +60,5 @@ export class Handler extends Construct {
 
   allow(actions: string[], resource: string): void {
     this.function.addToRolePolicy(new PolicyStatement({ actions, resources: [resource] }));
-  }
-
-  private bundleFolder(name: string): string {
-    const packageFolder = dirname(createRequire(import.meta.url).resolve("skillgate/package.json"));
-    const folder = join(this.node.tryGetContext(BUNDLES_CONTEXT) ?? join(packageFolder, "dist", "lambda"), name);
-    if (!existsSync(folder)) throw new Error(`There is no bundle at ${folder}. Run "npm run build" first.`);
-    return folder;
   }
 }

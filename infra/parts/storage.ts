@@ -40,7 +40,10 @@ export class Storage extends Construct {
     handler.allow(["s3:ListBucket"], this.bucket.bucketArn);
   }
 
-  /** No function can delete under `blobs/`, which the log refers to for ever. */
+  /**
+   * Whatever appends to runs needs `payloads`, to take back those of a commit that lost its race.
+   * No function can delete under `blobs/`, which the log refers to for ever.
+   */
   grantDelete(handler: Handler, folder: "snapshots" | "payloads"): void {
     handler.allow(["s3:DeleteObject"], this.bucket.arnForObjects(`${folder}/*`));
   }
@@ -52,6 +55,11 @@ export class Storage extends Construct {
   /** Only what users stored for their tools. */
   grantReadWorkspaceSecrets(handler: Handler): void {
     handler.allow(["secretsmanager:GetSecretValue"], this.secretArn("ws_*/secrets/*"));
+  }
+
+  /** Only the subscriptions' URLs and signing secrets. */
+  grantReadReceivers(handler: Handler): void {
+    handler.allow(["secretsmanager:GetSecretValue"], this.secretArn("ws_*/subscriptions/*"));
   }
 
   /** The operator's keys for model providers, which belong to no workspace. */

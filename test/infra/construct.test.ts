@@ -9,13 +9,19 @@ import { Bucket } from "aws-cdk-lib/aws-s3";
 import { Queue } from "aws-cdk-lib/aws-sqs";
 import { describe, expect, it } from "vitest";
 import { Skillgate } from "../../infra/index.js";
-import { BUNDLES_CONTEXT } from "../../infra/parts/handler.js";
+import { BUILD_CONTEXT } from "../../infra/parts/built.js";
 import { arn, everyProp } from "./every-prop.js";
-import { resourcesOf, spelled, useSynthesis } from "./synthesis.js";
+import { functionsOf, resourcesOf, spelled, useSynthesis } from "./synthesis.js";
 
 const synthesis = useSynthesis();
 const all = (template: Template, type: string) =>
   resourcesOf(template.toJSON(), `AWS::${type}`).map(([, each]) => each.Properties);
+
+function expectOfEachFunction(template: Template, properties: object) {
+  const functions = functionsOf(template.toJSON());
+  expect(functions).not.toEqual([]);
+  for (const [, { Properties }] of functions) expect(Properties).toMatchObject(properties);
+}
 
 describe("props", () => {
   it("reach the resources that they are for", () => {
@@ -23,11 +29,13 @@ describe("props", () => {
     const template = Template.fromStack(stack);
     expect(skillgate.url).toBe("https://skills.example.com");
     template.hasResourceProperties("AWS::Route53::RecordSet", { Name: "skills.example.com." });
-    template.resourceCountIs("AWS::ApiGatewayV2::ApiMapping", 1);
+    template.hasResourceProperties("AWS::CloudFront::Distribution", {
+      DistributionConfig: { Aliases: ["skills.example.com"] },
+    });
     template.hasResourceProperties("AWS::ApiGatewayV2::Stage", { DefaultRouteSettings: { ThrottlingRateLimit: 40 } });
     template.allResourcesProperties("AWS::Logs::LogGroup", { RetentionInDays: 365 });
     template.allResourcesProperties("AWS::CloudWatch::Alarm", { AlarmActions: [arn("sns", "on-call")] });
-    template.allResourcesProperties("AWS::Lambda::Function", {
+    expectOfEachFunction(template, {
       VpcConfig: { SubnetIds: ["subnet-0123456789abcdef0"], SecurityGroupIds: ["sg-0123456789abcdef0"] },
       Environment: {
         Variables: { SKILLGATE_PUBLIC_URL: skillgate.url, SKILLGATE_ALLOWED_HOSTS: "crm.internal,10.0.0.7" },
@@ -40,6 +48,10 @@ describe("props", () => {
     expect(variables(worker)).toMatchObject({ SKILLGATE_FLOW_STATE_MACHINES: flows, TZ: "Europe/Oslo" });
     expect(variables(api).SKILLGATE_FLOW_STATE_MACHINES).toBe(flows);
     for (const each of [api, worker]) expect(variables(each).SKILLGATE_MODEL).toBe("bedrock/us.maker.large-v1:0");
+    expect(variables(api)).toMatchObject({
+      SKILLGATE_RATE_LIMIT: "20",
+      SKILLGATE_CDP_URL: expect.not.stringContaining("token"),
+    });
     expect(variables(api).TZ).toBeUndefined();
 
     const [policy, ...others] = all(template, "IAM::Policy").filter((each) => JSON.stringify(each).includes("Refunds"));
@@ -70,7 +82,7 @@ describe("props", () => {
     }));
     const template = Template.fromStack(stack);
     template.resourceCountIs("AWS::DynamoDB::Table", 0);
-    template.resourceCountIs("AWS::S3::Bucket", 0);
+    template.resourceCountIs("AWS::S3::Bucket", 1);
     template.hasResourceProperties("AWS::Lambda::EventSourceMapping", { EventSourceArn: tableStreamArn });
     template.hasOutput("*", { Description: "skillgate:TableName", Value: "restored" });
     template.hasOutput("*", { Description: "skillgate:BucketName", Value: "retained" });
@@ -84,7 +96,7 @@ describe("props", () => {
 
   it("may be known only at deployment", () => {
     const { stack } = synthesis.construct((stack) => ({ publicUrl: new CfnParameter(stack, "Url").valueAsString }));
-    Template.fromStack(stack).allResourcesProperties("AWS::Lambda::Function", {
+    expectOfEachFunction(Template.fromStack(stack), {
       Environment: { Variables: { SKILLGATE_PUBLIC_URL: { Ref: "Url" } } },
     });
   });
@@ -95,6 +107,7 @@ describe("props", () => {
     [{ allowedHosts: ["http://crm.internal"] }, /must be one host/],
     [{ throttle: { rateLimit: 0, burstLimit: 10 } }, /above 0/],
     [{ workerEnvironment: { SKILLGATE_MODEL: "openai/small" } }, /defaultModel/],
+    [{ keyRateLimit: 0 }, /keyRateLimit/],
     [{ vpcSubnets: {} }, /need a vpc/],
     [{ workerEnvironment: { SKILLGATE_TABLE: "other" } }, /sets SKILLGATE_TABLE/],
   ])("are refused where they would misbehave: %j", (props, message) => {
@@ -159,14 +172,14 @@ describe("deploying", () => {
   });
 
   it("says to build when there are no bundles", () => {
-    const stack = new Stack(synthesis.app({ [BUNDLES_CONTEXT]: join(synthesis.folder, "absent") }));
+    const stack = new Stack(synthesis.app({ [BUILD_CONTEXT]: join(synthesis.folder, "absent") }));
     expect(() => new Skillgate(stack, "Skills")).toThrow(/npm run build/);
   });
 
   it("runs the app that cdk.json names, with the settings of the command line", () => {
     const [, ...args] = JSON.parse(readFileSync("cdk.json", "utf8")).app.split(" ");
     const context = {
-      [BUNDLES_CONTEXT]: synthesis.bundles,
+      [BUILD_CONTEXT]: synthesis.folder,
       stackName: "Staging",
       allowedHosts: "a.internal, b.internal",
       publicUrl: "https://skills.example.com/",
@@ -178,7 +191,7 @@ describe("deploying", () => {
     });
     const template = Template.fromString(readFileSync(join(out, "Staging.template.json"), "utf8"));
     template.allResourcesProperties("AWS::CloudWatch::Alarm", { AlarmActions: [context.alarmTopicArn] });
-    template.allResourcesProperties("AWS::Lambda::Function", {
+    expectOfEachFunction(template, {
       Environment: {
         Variables: {
           SKILLGATE_ALLOWED_HOSTS: "a.internal,b.internal",

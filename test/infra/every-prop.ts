@@ -13,6 +13,7 @@ export const arn = (service: string, resource: string) => `arn:aws:${service}:us
 export function everyProp(stack: Stack): SkillgateProps {
   return {
     throttle: { rateLimit: 40, burstLimit: 80 },
+    keyRateLimit: 20,
     allowedHosts: ["crm.internal", "10.0.0.7"],
     domain: {
       name: "skills.example.com",
@@ -33,6 +34,6 @@ export function everyProp(stack: Stack): SkillgateProps {
     ),
     defaultModel: "bedrock/us.maker.large-v1:0",
     bedrockModels: ["us.maker.large-v1:0", "maker.small-v1:0"],
-    workerEnvironment: { TZ: "Europe/Oslo" },
+    workerEnvironment: { TZ: "Europe/Oslo", SKILLGATE_CDP_URL: "wss://browser.example/?token=1" },
   };
 }

@@ -1,14 +1,17 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { runInNewContext } from "node:vm";
 import validateAsl from "asl-validator";
 import { Template } from "aws-cdk-lib/assertions";
+import { CachePolicy, OriginRequestPolicy } from "aws-cdk-lib/aws-cloudfront";
 import { beforeAll, describe, expect, it } from "vitest";
 import { APPROVAL_TRIGGERS } from "../../functions/approval/reactions.js";
 import { WORKER_TRIGGERS } from "../../functions/worker/triggers.js";
 import { SkillgateStack } from "../../infra/stack.js";
+import { CONSOLE_POLICY } from "../../shared/console-policy.js";
 import { Settings } from "../../shared/contract/access.js";
 import { LIMITS } from "../../shared/limits.js";
 import { readEnvironment } from "../../shared/platform/aws/environment.js";
-import { resourcesOf, spelled, useSynthesis, withoutHash } from "./synthesis.js";
+import { functionsOf, resourcesOf, spelled, useSynthesis, withoutHash } from "./synthesis.js";
 
 const synthesis = useSynthesis();
 let template: any;
@@ -32,6 +35,7 @@ describe("storage", () => {
       [
         "SkillgateStorageTable72503F54",
         "SkillgateStorageBucket6EE7E0B0",
+        "SkillgateConsoleFilesBucket1293AD41",
         "SkillgateBusD31D908B",
         "SkillgatePauseStateMachine039E6515",
         "SkillgateGatewayApiBEAC19C3",
@@ -68,7 +72,7 @@ describe("storage", () => {
 
 describe("functions", () => {
   it("are one for each bundle, on arm64 Node 24, with JSON logs and the variables that the handlers need", () => {
-    const functions = all("Lambda::Function");
+    const functions = functionsOf(template).map(([, { Properties }]) => Properties);
     expect(new Set(functions.map(({ Code }) => Code.S3Key)).size).toBe(readdirSync(synthesis.bundles).length);
     for (const each of functions) {
       expect(each).toMatchObject({
@@ -83,7 +87,7 @@ describe("functions", () => {
         stateMachine: expect.stringContaining(
           `:stateMachine:${all("StepFunctions::StateMachine")[0].StateMachineName}`,
         ),
-        config: { publicUrl: "<SkillgateGatewayApi.ApiEndpoint>", allowedHosts: [] },
+        config: { publicUrl: "https://<SkillgateConsoleDistribution.DomainName>", allowedHosts: [] },
       });
     }
   });
@@ -124,10 +128,67 @@ describe("functions", () => {
   });
 });
 
+describe("the console", () => {
+  const distribution = () => all("CloudFront::Distribution")[0].DistributionConfig;
+
+  it("shares its origin with the API, whose requests and errors pass as they are", () => {
+    const { CacheBehaviors, Origins, CustomErrorResponses } = distribution();
+    const api = CacheBehaviors.find(({ PathPattern }: any) => PathPattern === "/v1/*");
+    expect(api).toMatchObject({
+      CachePolicyId: CachePolicy.CACHING_DISABLED.cachePolicyId,
+      OriginRequestPolicyId: OriginRequestPolicy.ALL_VIEWER_EXCEPT_HOST_HEADER.originRequestPolicyId,
+      AllowedMethods: expect.arrayContaining(["GET", "POST", "PUT", "PATCH", "DELETE"]),
+      ViewerProtocolPolicy: "https-only",
+    });
+    expect(api).not.toHaveProperty("FunctionAssociations");
+    const origin = Origins.find(({ Id }: any) => Id === api.TargetOriginId);
+    expect(JSON.stringify(origin.DomainName)).toContain("ApiEndpoint");
+    expect(origin.CustomOriginConfig.OriginReadTimeout).toBeGreaterThan(LIMITS.waitSeconds);
+    expect(CustomErrorResponses).toContainEqual({ ErrorCode: 404, ErrorCachingMinTTL: 0 });
+    expect(JSON.stringify(CustomErrorResponses)).not.toContain("ResponsePagePath");
+  });
+
+  it.each([
+    ["/", "/index.html"],
+    ["/approvals/approval_1", "/index.html"],
+    ["/skills/notes.md", "/index.html"],
+    ["/licenses.txt", "/licenses.txt"],
+  ])("answers %s with %s", (uri, file) => {
+    const handler = runInNewContext(`${all("CloudFront::Function")[0].FunctionCode}; handler`);
+    expect(handler({ request: { uri } }).uri).toBe(file);
+  });
+
+  it("has the embedded host's policy, and may also reach the bucket of uploads", () => {
+    const { SecurityHeadersConfig } = all("CloudFront::ResponseHeadersPolicy")[0].ResponseHeadersPolicyConfig;
+    expect(spelled(SecurityHeadersConfig.ContentSecurityPolicy.ContentSecurityPolicy)).toBe(
+      CONSOLE_POLICY.replace("connect-src 'self'", "$& https://<SkillgateStorageBucket.RegionalDomainName>"),
+    );
+    expect(distribution().DefaultCacheBehavior.ResponseHeadersPolicyId).toBeDefined();
+    expect(all("S3::Bucket")[0].CorsConfiguration.CorsRules).toMatchObject([{ AllowedMethods: ["GET", "PUT"] }]);
+  });
+
+  it("is read from a private bucket, which gets the assets before the page that names them", () => {
+    expect(all("S3::Bucket")[1].PublicAccessBlockConfiguration.RestrictPublicBuckets).toBe(true);
+    expect(
+      all("S3::BucketPolicy")[1].PolicyDocument.Statement.filter(({ Effect }: any) => Effect === "Allow"),
+    ).toMatchObject([
+      { Action: "s3:GetObject", Principal: { Service: "cloudfront.amazonaws.com" }, Condition: { StringEquals: {} } },
+    ]);
+    const [[assetsId, assets], [, pages]] = resourcesOf(template, "Custom::CDKBucketDeployment") as any;
+    expect(assets.Properties.SystemMetadata["cache-control"]).toContain("immutable");
+    expect(pages).toMatchObject({
+      DependsOn: expect.arrayContaining([assetsId]),
+      Properties: { SystemMetadata: { "cache-control": "no-cache" } },
+    });
+  });
+});
+
 describe("roles", () => {
   it("have only plain grants of named actions", () => {
     for (const role of all("IAM::Role")) expect(Object.keys(role)).toEqual(["AssumeRolePolicyDocument"]);
-    for (const statement of all("IAM::Policy").flatMap(({ PolicyDocument }) => PolicyDocument.Statement)) {
+    // The CDK writes the grants of the role that copies the console's files.
+    const policies = all("IAM::Policy").filter(({ PolicyName }) => !PolicyName.includes("ConsoleFiles"));
+    for (const statement of policies.flatMap(({ PolicyDocument }) => PolicyDocument.Statement)) {
       expect(statement).toEqual({ Effect: "Allow", Action: expect.anything(), Resource: expect.anything() });
       expect(String(statement.Action)).not.toContain("*");
     }

@@ -6,6 +6,9 @@ export const API_URL = "https://api.skillgate.example";
 const LEFT_OUT =
   /^AWS::(ApiGatewayV2::|Lambda::EventSourceMapping|Lambda::Permission|Lambda::EventInvokeConfig|CloudWatch::)/;
 
+/** By logical id: the console's CloudFront, and what copies its files. */
+const CONSOLE = /^(SkillgateConsole|CustomCDKBucketDeployment)/;
+
 /** A queue that takes the place of a function as a rule's target. The tests invoke the function with its messages. */
 export interface Feed {
   queue: string;
@@ -19,9 +22,11 @@ export function adaptToMoto(synthesized: any) {
   const [[busId, bus]] = resourcesOf(synthesized, "AWS::Events::EventBus") as [[string, any]];
   const { Parameters, Rules, ...template } = JSON.parse(JSON.stringify(synthesized), (_, value) => {
     if (value?.["Fn::GetAtt"]?.[0] === apiId) return API_URL;
+    if (CONSOLE.test(value?.["Fn::GetAtt"]?.[0])) return "console.skillgate.example";
     return value?.Ref === busId ? bus.Properties.Name : value;
   });
   const { Resources } = template;
+  for (const id of Object.keys(Resources)) if (CONSOLE.test(id)) delete Resources[id];
 
   const feeds: Feed[] = [];
   const feed = (id: string, target: string) => {

@@ -54,6 +54,8 @@ describe("the approval pause, as deployed", () => {
     await Promise.all([parked(cloud), cloud.deliver()]);
     expect(await cloud.executions()).toMatchObject([{ name: call.approvalId, status: "RUNNING" }]);
     expect(await cloud.receive("audit")).toEqual([]);
+    const { reviewUrl } = await team.admin.get(`/v1/approvals/${call.approvalId}`);
+    expect(reviewUrl).toBe(`${cloud.outputs.ConsoleUrl}/approvals/${call.approvalId}`);
 
     await team.approve(call);
     await cloud.deliver();

@@ -7,7 +7,7 @@ import { Queue } from "aws-cdk-lib/aws-sqs";
 import { describe, expect, it } from "vitest";
 import { SkillgateStack } from "../../../infra/stack.js";
 import { everyProp } from "../../infra/every-prop.js";
-import { resourcesOf, useSynthesis } from "../../infra/synthesis.js";
+import { functionsOf, useSynthesis } from "../../infra/synthesis.js";
 
 const synthesis = useSynthesis();
 const templateOf = (stack: Stack) => Template.fromStack(stack).toJSON();
@@ -35,7 +35,7 @@ describe("cfn-lint", () => {
 
   it("does find a fault", () => {
     const template = templateOf(new SkillgateStack(synthesis.app()));
-    resourcesOf(template, "AWS::Lambda::Function")[0]![1].Properties.Timeout = 901;
+    functionsOf(template)[0]![1].Properties.Timeout = 901;
     expect(findings(template)).toEqual([expect.stringContaining("901")]);
   });
 });

@@ -117,7 +117,7 @@ describe("roles, as deployed", () => {
       cloud.mayDo("relay", "secretsmanager:GetSecretValue", secret),
       cloud.mayDo("worker", "secretsmanager:PutSecretValue", secret),
       cloud.mayDo("worker", "states:StartExecution", cloud.outputs.StateMachineArn!),
-      cloud.mayDo("api", "events:PutEvents", resourceOf("events:PutEvents")),
+      cloud.mayDo("worker", "events:PutEvents", resourceOf("events:PutEvents")),
       cloud.mayDo("api", "s3:DeleteObject", resourceOf("s3:PutObject")),
     ]).not.toContain(true);
   });
@@ -148,5 +148,23 @@ describe("roles, as deployed", () => {
 
     const { name, resource } = cloud.actions.find((action) => action.resource.includes(Name))!;
     expect(Object.keys(cloud.functions).filter((each) => cloud.mayDo(each, name, resource))).toEqual(["worker"]);
+  });
+
+  it("allow a webhook, a signed checkpoint and an erasure", async () => {
+    const cloud = await deploy();
+    const receiver = await startEndpoint();
+    const team = await newTeam(cloud.operator);
+    await team.admin.post("/v1/subscriptions", { url: receiver.url, types: ["agent_skill_loaded"] });
+    await team.skill("tone");
+    const run = await team.run({ context: { note: "x".repeat(40_000) } });
+    await run.call("skill:tone");
+    await cloud.deliver();
+    expect(receiver.received.map(({ body }) => JSON.parse(body).type)).toEqual(["agent_skill_loaded"]);
+    expect(called(cloud, "webhooks")).toContain("secretsmanager:GetSecretValue");
+
+    await team.admin.get("/v1/audit/checkpoint");
+    expect(cloud.actions.map(({ resource }) => resource)).toContainEqual(expect.stringContaining("/signing/"));
+    expect(await team.admin.post("/v1/erasures", { runId: run.id })).toMatchObject({ status: "erased" });
+    expect(called(cloud, "api")).toContain("s3:DeleteObject");
   });
 });
