@@ -5,6 +5,7 @@ import { addAgents } from "./commands/agents.js";
 import { addApply } from "./commands/apply.js";
 import { addApprovals } from "./commands/approvals.js";
 import { addAudit } from "./commands/audit.js";
+import { addBackup } from "./commands/backup.js";
 import { addBindings } from "./commands/bindings.js";
 import { addBootstrap } from "./commands/bootstrap.js";
 import { addChat } from "./commands/chat.js";
@@ -17,6 +18,8 @@ import { addMcp } from "./commands/mcp.js";
 import { addProposals } from "./commands/proposals.js";
 import { addPull } from "./commands/pull.js";
 import { addPush } from "./commands/push.js";
+import { addRebuild } from "./commands/rebuild.js";
+import { addRestore } from "./commands/restore.js";
 import { addRuns } from "./commands/runs.js";
 import { addSecrets } from "./commands/secrets.js";
 import { addServe } from "./commands/serve.js";
@@ -59,6 +62,9 @@ const COMMANDS: ((program: Command) => void)[] = [
   addSecrets,
   addSettings,
   addErase,
+  addBackup,
+  addRestore,
+  addRebuild,
 ];
 
 export function createProgram(): Command {

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { refuseHalfRestored } from "../shared/backup/half-restored.js";
 import { keyCreated, validKey } from "../shared/catalog/keys.js";
 import { Scope } from "../shared/contract/access.js";
 import { digestOf } from "../shared/digest.js";
@@ -16,6 +17,7 @@ export interface AdminKey {
 
 /** Whoever can read the folder is an admin, so a key file that is missing or no longer works is replaced. */
 export async function ensureAdminKey(platform: Platform, dataDir: string): Promise<AdminKey> {
+  await refuseHalfRestored(platform, DEFAULT_WORKSPACE);
   const path = join(dataDir, "admin.key");
   const workspace = await Workspace.open(platform, DEFAULT_WORKSPACE);
   const stored = existsSync(path) ? readFileSync(path, "utf8").trim() : "";

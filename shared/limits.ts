@@ -8,6 +8,8 @@ export const LIMITS = {
   bytesPerSkill: 30 * MIB,
   requestBytes: 4 * MIB,
   jsonDepth: 64,
+  /** In a request, apart from arguments, outputs and context. */
+  fieldValues: 50_000,
   skillsPerWorkspace: 50_000,
   callsPerRun: 10_000,
   /** Keeps an approval, which lists them all, within one commit. */

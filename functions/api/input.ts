@@ -6,6 +6,8 @@ import { storageFault } from "../../shared/storable.js";
 import type { Route } from "./route.js";
 
 const FAULTS_NAMED = 10;
+/** Fields whose content is the caller's own data, which no route's schema looks into. */
+const UNINSPECTED = new Set(["arguments", "output", "error", "context", "input", "static_tool_mocks", "params"]);
 const utf8 = new TextDecoder("utf-8", { fatal: true });
 
 export function bodyTooLarge(): Problem {
@@ -55,7 +57,21 @@ export function jsonIn(bytes: Uint8Array): unknown {
   return value;
 }
 
+/** A schema records a fault for every wrong value, and a million of them would fill the memory. */
+function refuseCrowded(value: unknown, what: string): void {
+  let count = 0;
+  const visit = (inner: unknown): void => {
+    if (++count > LIMITS.fieldValues)
+      throw overLimit(`The ${what} holds more than ${LIMITS.fieldValues} values. Shorten its lists.`);
+    if (typeof inner === "object" && inner !== null)
+      for (const entry of Array.isArray(inner) ? inner : Object.values(inner)) visit(entry);
+  };
+  if (Array.isArray(value) || typeof value !== "object") return;
+  for (const [field, inner] of Object.entries(value ?? {})) visit(UNINSPECTED.has(field) ? null : inner);
+}
+
 export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  refuseCrowded(value, what);
   const parsed = schema.safeParse(value, { error: plainly });
   if (parsed.success) return parsed.data;
   const errors = parsed.error.issues

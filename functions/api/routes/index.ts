@@ -3,6 +3,7 @@ import { accessRoutes } from "./access.js";
 import { agentRoutes } from "./agents.js";
 import { approvalRoutes } from "./approvals.js";
 import { auditRoutes } from "./audit.js";
+import { backupRoutes } from "./backups.js";
 import { bindingRoutes } from "./bindings.js";
 import { callRoutes } from "./calls.js";
 import { contextGraphRoutes } from "./context-graphs.js";
@@ -47,6 +48,7 @@ export const ROUTES: Route[] = [
   ...keyRoutes,
   ...workspaceRoutes,
   ...eventRoutes,
+  ...backupRoutes,
   ...erasureRoutes,
   ...accessRoutes,
   ...auditRoutes,
