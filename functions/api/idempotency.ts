@@ -4,6 +4,7 @@ import type { RequestMark } from "../../shared/ledger/commit.js";
 import { MAX_ITEM_BYTES } from "../../shared/platform/ports.js";
 import { invalid } from "../../shared/problem.js";
 import { keyReused } from "../../shared/store/command.js";
+import { writeUnlessErased } from "../../shared/store/erasable.js";
 import { answersPartition, partitionOf } from "../../shared/store/layout.js";
 import { IDEMPOTENCY_MS } from "../../shared/store/stream.js";
 import type { Caller, Reply, Route } from "./route.js";
@@ -30,7 +31,8 @@ export function requestMark(
   // A PUT of a skill adds a version, so it needs a key as much as a POST does.
   if ((method !== "POST" && method !== "PUT") || !given) return undefined;
   if (given.length > LONGEST_KEY) throw invalid(`An Idempotency-Key is at most ${LONGEST_KEY} characters.`);
-  const fingerprint = sha256Hex(`${method} ${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
+  // The key itself is never stored, so it salts this: the mark outlives an erasure, and must not confirm a guess.
+  const fingerprint = sha256Hex(`${given} ${method} ${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
   return { id: sha256Hex(`${key.id} ${given}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
 }
 
@@ -47,7 +49,7 @@ export async function answerOnce(
     const { fingerprint, answerIn } = JSON.parse(found.value) as Seen;
     if (fingerprint !== mark.fingerprint) throw keyReused();
     const answer = await items.get({ partition: answerIn, sort: mark.id });
-    return answer ? (JSON.parse(answer.value) as Reply) : handle();
+    return answer?.aside ? (JSON.parse(answer.aside) as Reply) : handle();
   }
 
   const reply = await handle();
@@ -56,15 +58,19 @@ export async function answerOnce(
   const answer = JSON.stringify(kept);
   const expiresAt = now() + IDEMPOTENCY_MS;
   const lifetime = { expiresAt, rank: expiresAt };
+  const copy = { partition: answerIn, sort: mark.id, ...lifetime, value: "", aside: answer };
+  const write = (): Promise<void> => items.putIfHigher(copy);
+  const keep = (): Promise<void> =>
+    runId === undefined
+      ? write()
+      : writeUnlessErased(workspace.platform, workspace.id, runId, { write, undo: () => items.delete(copy) });
   await Promise.all([
     items.putIfHigher({
       ...key,
       ...lifetime,
       value: JSON.stringify({ fingerprint: mark.fingerprint, answerIn } satisfies Seen),
     }),
-    !route.answersAfresh &&
-      Buffer.byteLength(answer) <= MAX_ITEM_BYTES &&
-      items.putIfHigher({ partition: answerIn, sort: mark.id, ...lifetime, value: answer }),
+    !route.answersAfresh && Buffer.byteLength(answer) <= MAX_ITEM_BYTES && keep(),
   ]);
   return reply;
 }

@@ -1,16 +1,19 @@
 import { log } from "../../shared/log.js";
 import { advanceRun } from "../../shared/operations/advance.js";
+import { finishErasures, timeUpAfter } from "../../shared/operations/erasure.js";
+import { applyRetention } from "../../shared/operations/retention.js";
 import { settleRun } from "../../shared/operations/settling.js";
 import { wake } from "../../shared/operations/waking.js";
-import type { ItemKey, Platform } from "../../shared/platform/ports.js";
+import type { Platform } from "../../shared/platform/ports.js";
 import { DUE_LIST, type DueRow, WORKING_LIST, type WorkingRow } from "../../shared/projections/due.js";
 import { listPartition } from "../../shared/projections/projection.js";
-import { streamOf, WORKSPACES } from "../../shared/store/layout.js";
+import { SWEPT, streamOf, WORKSPACES } from "../../shared/store/layout.js";
 import { scan } from "../../shared/store/scan.js";
 import { Workspace } from "../../shared/store/workspace.js";
 import { relayWorkspace } from "./workspace.js";
 
-const SWEPT: ItemKey = { partition: "sweep", sort: "until" };
+/** For one workspace in one sweep. What is left waits for the next. */
+const ERASING_MS = 10_000;
 
 export interface Sweep {
   /** Milliseconds: every commit before this is in its ledger. */
@@ -65,4 +68,7 @@ async function sweepWorkspace(platform: Platform, workspaceId: string, streams: 
     if (run.calls.get(callId)?.work?.awaiting) await wake(workspace, run);
     if (!run.calls.get(callId)?.work) await platform.items.delete(row);
   }
+  const [workspace, timeUp] = [await Workspace.open(platform, workspaceId), timeUpAfter(ERASING_MS)];
+  await finishErasures(workspace, timeUp);
+  await applyRetention(workspace, timeUp);
 }

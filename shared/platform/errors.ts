@@ -2,3 +2,8 @@
 export class StoreUnavailable extends Error {
   override readonly name = "StoreUnavailable";
 }
+
+/** One process owns a data folder. */
+export class FolderInUse extends Error {
+  override readonly name = "FolderInUse";
+}

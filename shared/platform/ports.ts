@@ -44,6 +44,8 @@ export interface Items {
   recent(from: number, to: number): Promise<string[]>;
   /** Resolves when the partition may have changed, and after `milliseconds` at the latest. */
   watch(partition: string, milliseconds: number): Promise<void>;
+  /** Where the store's files are ours: makes the asides and payload blobs that were removed leave them too. */
+  scrub?(): Promise<void>;
 }
 
 export interface Upload {
@@ -51,14 +53,17 @@ export interface Upload {
   headers: Record<string, string>;
 }
 
+/** Blobs under this prefix hold erasable text, as asides do. */
+export const ERASABLE_BLOBS = "payloads/";
+
 /** Keys are paths. The bytes under a key never change, so a second put is harmless. */
 export interface Blobs {
   put(key: string, content: Uint8Array): Promise<void>;
   get(key: string): Promise<Uint8Array | undefined>;
   size(key: string): Promise<number | undefined>;
   delete(key: string): Promise<void>;
-  /** Every key that starts with the prefix, in order. */
-  list(prefix: string): AsyncIterable<string>;
+  /** Every key that starts with the prefix, in order; with `after`, only the later ones. */
+  list(prefix: string, after?: string): AsyncIterable<string>;
   /** A place to PUT exactly these bytes for a short time. `origin` is where the caller reached the API. */
   presign(key: string, file: { digest: string; size: number }, origin: string): Promise<Upload>;
   /** A place to GET the bytes for a short time. Only a host whose replies are too small for a large file has it. */
@@ -107,6 +112,8 @@ export interface Secrets {
   get(name: string): Promise<string | undefined>;
   put(name: string, value: string): Promise<void>;
   delete(name: string): Promise<void>;
+  /** Where values are encrypted under a key file: the ciphertext, which is useless without that file. */
+  sealed?(name: string): Promise<Uint8Array | undefined>;
 }
 
 /** How an execution stands: `output` is JSON text, and `cause` says why it did not succeed. */
@@ -127,6 +134,8 @@ export interface Config {
   allowedHosts: string[];
   /** The ARNs of the state machines that the stack was granted. */
   flowStateMachines?: string[];
+  /** Requests a second for each key, in each handler instance. */
+  rateLimit?: number;
   /** The variables that configure models, browsers and desktops. Without it, those of the process. */
   environment?: Record<string, string | undefined>;
 }

@@ -1,5 +1,6 @@
 import { sha256Hex } from "../digest.js";
 import type { Item, ItemKey, Platform } from "../platform/ports.js";
+import { writeUnlessErased } from "./erasable.js";
 import { randomHex } from "./ids.js";
 import { checkpointsPartition, payloadPrefix } from "./layout.js";
 
@@ -30,24 +31,22 @@ export class Checkpoint<State> {
     this.#last = await this.platform.items.get(this.#key);
     this.#rank = (this.#last?.rank ?? 0) + TAKEOVER;
     if (!this.#last) return undefined;
-    const { value: blob, aside } = this.#last;
-    const bytes = aside === undefined ? await this.platform.blobs.get(blob) : Buffer.from(aside);
+    const text = await checkpointText(this.platform, this.#last);
     // Starting afresh could repeat an effect.
-    if (!bytes) throw new Error(`The checkpoint ${blob} is missing.`);
-    return JSON.parse(Buffer.from(bytes).toString()) as State;
+    if (text === undefined) throw new Error(`The checkpoint ${this.#last.value} is missing.`);
+    return JSON.parse(text) as State;
   }
 
-  async save(state: State): Promise<void> {
-    const text = JSON.stringify(state);
-    const item = { ...this.#key, value: "", aside: text as string | undefined, rank: ++this.#rank };
-    if (Buffer.byteLength(text) > LARGEST_IN_ITEM) {
-      Object.assign(item, {
-        value: `${payloadPrefix(this.workspaceId, this.runId)}loop-${randomHex()}`,
-        aside: undefined,
-      });
-      await this.platform.blobs.put(item.value, Buffer.from(text));
-    }
-    await this.platform.items.putIfHigher(item);
+  save(state: State): Promise<void> {
+    return writeUnlessErased(this.platform, this.workspaceId, this.runId, {
+      write: () => this.#write(JSON.stringify(state)),
+      undo: () => this.discard(),
+    });
+  }
+
+  async #write(text: string): Promise<void> {
+    const place = { ...this.#key, rank: ++this.#rank };
+    const item = await putCheckpoint(this.platform, payloadPrefix(this.workspaceId, this.runId), place, text);
     const before = this.#last;
     this.#last = item;
     // A write that was outranked has replaced nothing.
@@ -60,4 +59,24 @@ export class Checkpoint<State> {
     if (stored) await this.platform.items.delete(this.#key);
     for (const blob of new Set([stored?.value, this.#last?.value])) if (blob) await this.platform.blobs.delete(blob);
   }
+}
+
+export async function checkpointText({ blobs }: Platform, { value, aside }: Item): Promise<string | undefined> {
+  if (aside !== undefined) return aside;
+  const bytes = await blobs.get(value);
+  return bytes && Buffer.from(bytes).toString();
+}
+
+/** A large one goes into a blob under `prefix`. */
+export async function putCheckpoint(
+  { items, blobs }: Platform,
+  prefix: string,
+  place: ItemKey & { rank: number },
+  text: string,
+): Promise<Item> {
+  const isLarge = Buffer.byteLength(text) > LARGEST_IN_ITEM;
+  const item = isLarge ? { ...place, value: `${prefix}loop-${randomHex()}` } : { ...place, value: "", aside: text };
+  if (isLarge) await blobs.put(item.value, Buffer.from(text));
+  await items.putIfHigher(item);
+  return item;
 }

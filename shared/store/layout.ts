@@ -1,9 +1,12 @@
 import { sha256Hex } from "../digest.js";
-import type { ItemKey } from "../platform/ports.js";
+import { ERASABLE_BLOBS, type ItemKey } from "../platform/ports.js";
 
 // Where everything is stored. These keys are permanent: docs/storage.md describes them.
 
 export const WORKSPACES = "workspaces";
+
+/** Its rank is the time before which every commit is in its ledger. */
+export const SWEPT: ItemKey = { partition: "sweep", sort: "until" };
 
 /** Sorts as text in the order of the numbers. */
 export function ordinal(count: number): string {
@@ -44,11 +47,15 @@ export function deliveriesPartition(workspaceId: string): string {
 }
 
 export function blobKey(workspaceId: string, digest: string): string {
-  return `blobs/${workspaceId}/${digest.slice("sha256:".length)}`;
+  return blobPrefix(workspaceId) + digest.slice("sha256:".length);
+}
+
+export function blobPrefix(workspaceId: string): string {
+  return `blobs/${workspaceId}/`;
 }
 
 export function payloadPrefix(workspaceId: string, runId: string): string {
-  return `payloads/${workspaceId}/${runId}/`;
+  return `${ERASABLE_BLOBS}${workspaceId}/${runId}/`;
 }
 
 export function snapshotPrefix(workspaceId: string): string {
@@ -73,4 +80,19 @@ export function checkpointsPartition(workspaceId: string, runId: string): string
 /** Points to the call whose output is the cached result, so that the text itself is stored in that run alone. */
 export function resultKey(workspaceId: string, hash: string): ItemKey {
   return { partition: partitionOf(workspaceId, "results", hash), sort: "call" };
+}
+
+/** Erasures that have begun and not ended. */
+export function erasuresPartition(workspaceId: string): string {
+  return partitionOf(workspaceId, "erasures");
+}
+
+/** Erased runs, by the time at which the sweep looks at them once more. */
+export function recheckPartition(workspaceId: string): string {
+  return partitionOf(workspaceId, "erasures", "again");
+}
+
+/** There while a restore is under way. Its value is the backup's checksum. */
+export function restoringKey(workspaceId: string): ItemKey {
+  return { partition: partitionOf(workspaceId, "restoring"), sort: "backup" };
 }

@@ -1,4 +1,4 @@
-import { canonical, digestOf } from "../digest.js";
+import { canonical, digestOf, sha256Hex } from "../digest.js";
 import type { Item, Platform } from "../platform/ports.js";
 import type { Payload } from "../runs/events.js";
 import type { PayloadPlace } from "../runs/state.js";
@@ -20,40 +20,66 @@ export interface Sealed {
   /** For each event, the digest that it carries in its payload's place. */
   digests: (string | undefined)[];
   aside?: string;
+  /** Removes the blobs of a commit that lost its place, perhaps to an erasure that has already looked for them. */
+  discard(): Promise<void>;
 }
 
+/** In a run that is `erased`, an event still gets its digest, and the text is dropped at once. */
 export async function sealPayloads(
-  { blobs }: Platform,
+  platform: Platform,
   workspaceId: string,
   runId: string,
   payloads: (Payload | undefined)[],
+  erased = false,
 ): Promise<Sealed> {
+  const texts = payloads.map((value) => value && canonical({ salt: randomHex(), value } satisfies Salted));
+  const digests = texts.map((text) => text && digestOf(text));
+  return { digests, ...(await storePayloads(platform, workspaceId, runId, erased ? [] : texts)) };
+}
+
+export async function storePayloads(
+  { blobs, items }: Platform,
+  workspaceId: string,
+  runId: string,
+  texts: (string | null | undefined)[],
+): Promise<Omit<Sealed, "digests">> {
   const aside: Aside = {};
-  const digests: Sealed["digests"] = [];
-  for (const [index, value] of payloads.entries()) {
-    if (value === undefined) continue;
-    const text = canonical({ salt: randomHex(), value } satisfies Salted);
-    const digest = digestOf(text);
-    digests[index] = digest;
+  const keys: string[] = [];
+  for (const [index, text] of texts.entries()) {
+    if (text == null) continue;
     if (Buffer.byteLength(text) <= LARGEST_BESIDE_COMMIT) {
       aside[index] = { text };
     } else {
-      const blob = digest.slice("sha256:".length);
-      await blobs.put(payloadPrefix(workspaceId, runId) + blob, Buffer.from(text));
+      const blob = sha256Hex(text);
+      const key = payloadPrefix(workspaceId, runId) + blob;
+      await blobs.put(key, Buffer.from(text));
+      keys.push(key);
       aside[index] = { blob };
     }
   }
-  return { digests, aside: digests.length > 0 ? JSON.stringify(aside) : undefined };
+  async function discard(): Promise<void> {
+    for (const key of keys) await blobs.delete(key);
+    if (keys.length > 0) await items.scrub?.();
+  }
+  return { aside: Object.keys(aside).length > 0 ? JSON.stringify(aside) : undefined, discard };
 }
 
-/** Undefined where there is none, or it was erased. */
-export async function payloadIn({ blobs }: Platform, commit: Item, index: number): Promise<Payload | undefined> {
+/** The text that the event's `payloadDigest` is of. Undefined where there is none, or it was erased. */
+export async function payloadText({ blobs }: Platform, commit: Item, index: number): Promise<string | undefined> {
   const stored = commit.aside === undefined ? undefined : (JSON.parse(commit.aside) as Aside)[index];
-  if (!stored) return undefined;
-  if ("text" in stored) return (JSON.parse(stored.text) as Salted).value;
+  if (!stored || "text" in stored) return stored?.text;
   const { workspaceId, stream } = streamOf(commit.partition);
   const bytes = await blobs.get(payloadPrefix(workspaceId, stream) + stored.blob);
-  return bytes && (JSON.parse(Buffer.from(bytes).toString()) as Salted).value;
+  return bytes && Buffer.from(bytes).toString();
+}
+
+export async function payloadIn(platform: Platform, commit: Item, index: number): Promise<Payload | undefined> {
+  const text = await payloadText(platform, commit, index);
+  return text === undefined ? undefined : payloadOf(text);
+}
+
+export function payloadOf(text: string): Payload {
+  return (JSON.parse(text) as Salted).value;
 }
 
 export async function readPayload(

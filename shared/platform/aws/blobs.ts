@@ -60,12 +60,17 @@ export class S3Blobs implements Blobs {
     await this.#service.call((options) => this.#client.send(command, options));
   }
 
-  async *list(prefix: string): AsyncIterable<string> {
+  async *list(prefix: string, after?: string): AsyncIterable<string> {
     let next: string | undefined;
     do {
-      const command = new ListObjectsV2Command({ Bucket: this.bucket, Prefix: prefix, ContinuationToken: next });
+      const command = new ListObjectsV2Command({
+        Bucket: this.bucket,
+        Prefix: prefix,
+        StartAfter: after,
+        ContinuationToken: next,
+      });
       const page = await this.#service.call((options) => this.#client.send(command, options));
-      for (const { Key } of page.Contents ?? []) yield Key as string;
+      for (const { Key = "" } of page.Contents ?? []) if (Key > (after ?? "")) yield Key;
       next = page.NextContinuationToken;
     } while (next);
   }

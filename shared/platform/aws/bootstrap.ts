@@ -1,3 +1,4 @@
+import { refuseHalfRestored } from "../../backup/half-restored.js";
 import { keyCreated } from "../../catalog/keys.js";
 import { Scope } from "../../contract/access.js";
 import { DEFAULT_WORKSPACE, foundWorkspace, KEY_PREFIX } from "../../operations/workspaces.js";
@@ -21,6 +22,7 @@ export async function bootstrap(stack: string, target: Target, newKey: boolean):
   const { url, ...resources } = await readStack(stack, { ...PATIENCE, ...target });
   const platform = awsPlatform({ ...resources, config: { allowedHosts: [] } }, target);
   const [workspaceId, scopes] = [DEFAULT_WORKSPACE, [...Scope.options]];
+  await refuseHalfRestored(platform, workspaceId);
   const first = await foundWorkspace(platform, BY_SYSTEM, { id: workspaceId, name: "default", scopes });
   if (first || !newKey) return { url, workspaceId, created: first !== undefined, key: first?.secret ?? null };
 

@@ -11,6 +11,7 @@ export const ENVIRONMENT = {
   publicUrl: "SKILLGATE_PUBLIC_URL",
   allowedHosts: "SKILLGATE_ALLOWED_HOSTS",
   flowStateMachines: "SKILLGATE_FLOW_STATE_MACHINES",
+  rateLimit: "SKILLGATE_RATE_LIMIT",
 } as const;
 
 export const TABLE = {
@@ -60,6 +61,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
     return value;
   };
   const list = (name: string): string[] => variables[name]?.match(/[^\s,]+/g) ?? [];
+  const rateLimit = Number(variables[ENVIRONMENT.rateLimit]);
   return {
     table: required("table"),
     bucket: required("bucket"),
@@ -70,6 +72,7 @@ export function readEnvironment(variables: NodeJS.ProcessEnv = process.env): Env
       publicUrl: variables[ENVIRONMENT.publicUrl]?.replace(/\/+$/, "") || undefined,
       allowedHosts: list(ENVIRONMENT.allowedHosts),
       flowStateMachines: list(ENVIRONMENT.flowStateMachines),
+      rateLimit: rateLimit > 0 ? rateLimit : undefined,
     },
   };
 }

@@ -1,8 +1,9 @@
 import { createHmac, timingSafeEqual } from "node:crypto";
 import { digestOf } from "../../digest.js";
 import { Problem } from "../../problem.js";
-import type { Blobs, Upload } from "../ports.js";
+import { type Blobs, ERASABLE_BLOBS, type Upload } from "../ports.js";
 import type { Database, Statement } from "./database.js";
+import { Slots } from "./slots.js";
 
 /** The host answers a PUT below this path itself, as S3 does on AWS. */
 export const UPLOAD_PATH = "/uploads/";
@@ -18,6 +19,7 @@ export interface Ticket {
 }
 
 export class SqliteBlobs implements Blobs {
+  readonly #slots: Slots;
   readonly #sql: Record<"put" | "get" | "size" | "delete" | "list", Statement>;
 
   constructor(
@@ -25,35 +27,39 @@ export class SqliteBlobs implements Blobs {
     private readonly signingKey: Uint8Array,
     private readonly now: () => number,
   ) {
+    this.#slots = new Slots(db);
     this.#sql = {
       // The driver binds an empty buffer as null.
-      put: db.prepare("INSERT INTO blobs VALUES (?, coalesce(?, x'')) ON CONFLICT DO NOTHING"),
-      get: db.prepare("SELECT content FROM blobs WHERE key = ?"),
-      size: db.prepare("SELECT length(content) AS size FROM blobs WHERE key = ?"),
+      put: db.prepare("INSERT INTO blobs VALUES (?, coalesce(?, x''), ?) ON CONFLICT DO NOTHING"),
+      get: db.prepare("SELECT content, slot FROM blobs WHERE key = ?"),
+      size: db.prepare("SELECT length(content) AS size, slot FROM blobs WHERE key = ?"),
       delete: db.prepare("DELETE FROM blobs WHERE key = ?"),
       list: db.prepare(`SELECT key FROM blobs WHERE key > ? AND key < ? ORDER BY key LIMIT ${KEYS_A_PAGE}`),
     };
   }
 
   async put(key: string, content: Uint8Array): Promise<void> {
-    await this.db.write(() => this.#sql.put.run(key, content));
+    const erasable = key.startsWith(ERASABLE_BLOBS) ? content : undefined;
+    const own = (slot: number | null): boolean => this.#sql.put.run(key, erasable ? null : content, slot).changes > 0;
+    await this.db.write(() => this.#slots.store(erasable, own));
   }
 
   async get(key: string): Promise<Uint8Array | undefined> {
-    const row = this.#sql.get.get(key) as { content: Uint8Array | null } | undefined;
-    return row && (row.content ?? new Uint8Array());
+    const row = this.#sql.get.get(key) as { content: Uint8Array | null; slot: number | null } | undefined;
+    return row && (row.slot === null ? (row.content ?? new Uint8Array()) : this.#slots.read(row.slot));
   }
 
   async size(key: string): Promise<number | undefined> {
-    return (this.#sql.size.get(key) as { size: number } | undefined)?.size;
+    const row = this.#sql.size.get(key) as { size: number; slot: number | null } | undefined;
+    return row && (row.slot === null ? row.size : this.#slots.read(row.slot).length);
   }
 
   async delete(key: string): Promise<void> {
     await this.db.write(() => this.#sql.delete.run(key));
   }
 
-  async *list(prefix: string): AsyncIterable<string> {
-    for (let after: string | undefined = prefix; after !== undefined; ) {
+  async *list(prefix: string, from = ""): AsyncIterable<string> {
+    for (let after: string | undefined = from > prefix ? from : prefix; after !== undefined; ) {
       const rows = this.#sql.list.all(after, `${prefix}\u0080`) as { key: string }[];
       yield* rows.map(({ key }) => key);
       after = rows[KEYS_A_PAGE - 1]?.key;

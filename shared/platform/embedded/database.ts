@@ -1,20 +1,30 @@
 import { DatabaseSync, type DatabaseSyncInstance, type StatementSyncInstance } from "@photostructure/sqlite";
-import { StoreUnavailable } from "../errors.js";
+import { FolderInUse, StoreUnavailable } from "../errors.js";
 
 export type Statement = StatementSyncInstance;
 
 /** The layout of the file. A newer one is refused rather than misread. */
 const FORMAT = 1;
 
+const FREE_OLD_SLOT = `WHEN old.slot IS NOT NULL
+  BEGIN INSERT INTO free_slots SELECT length(content), id FROM slots WHERE id = old.slot; END`;
+
 const SCHEMA = `
   CREATE TABLE items (
-    partition TEXT NOT NULL, sort TEXT NOT NULL, value TEXT NOT NULL, aside TEXT, rank INTEGER, expiresAt INTEGER,
+    partition TEXT NOT NULL, sort TEXT NOT NULL, value TEXT NOT NULL, slot INTEGER, rank INTEGER, expiresAt INTEGER,
     UNIQUE (partition, sort)
   ) STRICT;
   CREATE INDEX expiring ON items (expiresAt) WHERE expiresAt IS NOT NULL;
   CREATE TABLE recent (committedAt INTEGER NOT NULL, partition TEXT NOT NULL, PRIMARY KEY (committedAt, partition))
     STRICT, WITHOUT ROWID;
-  CREATE TABLE blobs (key TEXT NOT NULL UNIQUE, content BLOB NOT NULL) STRICT;
+  CREATE TABLE blobs (key TEXT NOT NULL UNIQUE, content BLOB NOT NULL, slot INTEGER) STRICT;
+  CREATE TABLE slots (id INTEGER PRIMARY KEY, content BLOB NOT NULL) STRICT;
+  CREATE TABLE free_slots (size INTEGER NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (size, id)) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER slot_freed AFTER INSERT ON free_slots
+    BEGIN UPDATE slots SET content = zeroblob(new.size) WHERE id = new.id; END;
+  CREATE TRIGGER item_replaced AFTER UPDATE ON items ${FREE_OLD_SLOT};
+  CREATE TRIGGER item_deleted AFTER DELETE ON items ${FREE_OLD_SLOT};
+  CREATE TRIGGER blob_deleted AFTER DELETE ON blobs ${FREE_OLD_SLOT};
   CREATE TABLE secrets (name TEXT PRIMARY KEY, sealed BLOB NOT NULL) STRICT;
   PRAGMA user_version = ${FORMAT};
 `;
@@ -39,7 +49,9 @@ export class Database {
     } catch (error) {
       this.#db.close();
       if ((error as { errcode?: number }).errcode !== SQLITE_BUSY) throw error;
-      throw new Error(`Another process is using ${path}. Stop it, or choose another data folder.`, { cause: error });
+      throw new FolderInUse(`Another process is using ${path}. Stop it, or choose another data folder.`, {
+        cause: error,
+      });
     }
   }
 
@@ -54,6 +66,16 @@ export class Database {
     });
   }
 
+  /** The write-ahead log keeps old pages until it is moved into the file and cut to nothing. */
+  async emptyLog(): Promise<void> {
+    this.#flush();
+    try {
+      this.#db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch (cause) {
+      throw new StoreUnavailable("SQLite could not empty its log", { cause });
+    }
+  }
+
   close(): void {
     this.#flush();
     // The driver keeps the connection until its statements are collected, so the log and the lock are let go here.
@@ -65,8 +87,9 @@ export class Database {
   #setUp(path: string): void {
     // The exclusive lock is the operating system's, so it also ends with a process that is killed.
     this.#db.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
-    // Erased payloads must leave the file, not only the tables.
-    this.#db.exec("PRAGMA secure_delete = ON; PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000;");
+    // Erased payloads must leave the file, not only the tables, and must reach no temporary file.
+    this.#db.exec("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;");
+    this.#db.exec("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000;");
     this.#db.exec("BEGIN IMMEDIATE");
     const { user_version: format } = this.#db.prepare("PRAGMA user_version").get() as { user_version: number };
     if (format > FORMAT) throw new Error(`${path} has format ${format}, which needs a newer Skillgate.`);

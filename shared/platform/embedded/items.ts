@@ -1,8 +1,9 @@
 import { EventEmitter } from "node:events";
 import type { Item, ItemKey, Items, Range } from "../ports.js";
 import type { Database, Statement } from "./database.js";
+import { Slots } from "./slots.js";
 
-const COLUMNS = "sort, value, aside, rank, expiresAt";
+const COLUMNS = "sort, value, slot, rank, expiresAt";
 const INSERT = `INSERT INTO items (partition, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)`;
 const RANGE = `SELECT ${COLUMNS} FROM items WHERE partition = ? AND sort > ? AND sort < ? ORDER BY sort`;
 /** After every sort key, which is ASCII. */
@@ -11,7 +12,7 @@ const LAST = "\u0080";
 interface Row {
   sort: string;
   value: string;
-  aside: string | null;
+  slot: number | null;
   rank: number | null;
   expiresAt: number | null;
 }
@@ -20,14 +21,16 @@ export class SqliteItems implements Items {
   /** Told of each commit's partition once it is durable, as a DynamoDB stream is. */
   onCommit: (partition: string) => void = () => {};
 
+  readonly #slots: Slots;
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #sql: Record<"insert" | "raise" | "get" | "up" | "down" | "delete" | "mark" | "recent", Statement>;
 
   constructor(private readonly db: Database) {
+    this.#slots = new Slots(db);
     this.#sql = {
       insert: db.prepare(`${INSERT} ON CONFLICT DO NOTHING`),
       raise: db.prepare(
-        `${INSERT} ON CONFLICT DO UPDATE SET value = excluded.value, aside = excluded.aside, rank = excluded.rank,
+        `${INSERT} ON CONFLICT DO UPDATE SET value = excluded.value, slot = excluded.slot, rank = excluded.rank,
          expiresAt = excluded.expiresAt WHERE excluded.rank > coalesce(items.rank, 0)`,
       ),
       get: db.prepare(`SELECT ${COLUMNS} FROM items WHERE partition = ? AND sort = ?`),
@@ -42,7 +45,7 @@ export class SqliteItems implements Items {
 
   async putIfAbsent(item: Item): Promise<Item | undefined> {
     const taken = await this.db.write(() => {
-      if (this.#put(this.#sql.insert, item) === 0) return this.#get(item);
+      if (!this.#put(this.#sql.insert, item)) return this.#get(item);
       if (item.committedAt !== undefined) this.#sql.mark.run(item.committedAt, item.partition);
       return undefined;
     });
@@ -63,7 +66,7 @@ export class SqliteItems implements Items {
 
   async range(partition: string, { after = "", before = LAST, limit, reverse }: Range): Promise<Item[]> {
     const rows = (reverse ? this.#sql.down : this.#sql.up).all(partition, after, before, limit) as Row[];
-    return rows.map((row) => itemOf(partition, row));
+    return rows.map((row) => this.#itemOf(partition, row));
   }
 
   async delete({ partition, sort }: ItemKey): Promise<void> {
@@ -86,6 +89,10 @@ export class SqliteItems implements Items {
     });
   }
 
+  scrub(): Promise<void> {
+    return this.db.emptyLog();
+  }
+
   /** What DynamoDB's time to live does. Commits before `sweptUntil` are relayed, so their marks may go too. */
   async expire(now: number, sweptUntil: number): Promise<void> {
     await this.db.write(() => {
@@ -94,20 +101,23 @@ export class SqliteItems implements Items {
     });
   }
 
-  #put(statement: Statement, { partition, sort, value, aside, rank, expiresAt }: Item): number {
-    return Number(statement.run(partition, sort, value, aside ?? null, rank ?? null, expiresAt ?? null).changes);
+  #put(statement: Statement, { partition, sort, value, aside, rank, expiresAt }: Item): boolean {
+    return this.#slots.store(
+      aside === undefined ? undefined : Buffer.from(aside),
+      (slot) => statement.run(partition, sort, value, slot, rank ?? null, expiresAt ?? null).changes > 0,
+    );
   }
 
   #get({ partition, sort }: ItemKey): Item | undefined {
     const row = this.#sql.get.get(partition, sort) as Row | undefined;
-    return row && itemOf(partition, row);
+    return row && this.#itemOf(partition, row);
   }
-}
 
-function itemOf(partition: string, { sort, value, aside, rank, expiresAt }: Row): Item {
-  const item: Item = { partition, sort, value };
-  if (aside !== null) item.aside = aside;
-  if (rank !== null) item.rank = rank;
-  if (expiresAt !== null) item.expiresAt = expiresAt;
-  return item;
+  #itemOf(partition: string, { sort, value, slot, rank, expiresAt }: Row): Item {
+    const item: Item = { partition, sort, value };
+    if (slot !== null) item.aside = this.#slots.read(slot).toString();
+    if (rank !== null) item.rank = rank;
+    if (expiresAt !== null) item.expiresAt = expiresAt;
+    return item;
+  }
 }

@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import type { ConnectionOptions } from "../connection.js";
+import type { Format } from "../output/print.js";
+
+export interface SiteFlags extends ConnectionOptions, Format {
+  stack?: string;
+  region?: string;
+  profile?: string;
+  workspace?: string;
+  secretsKey?: string;
+  withoutSecrets?: boolean;
+}
+
+export function addStackOptions(command: Command): Command {
+  return command
+    .option("--stack <name>", "a stack on AWS, reached with your AWS credentials")
+    .option("--region <region>", "its region (else AWS_REGION, else the profile's)")
+    .option("--profile <name>", "the AWS profile (else AWS_PROFILE)");
+}
+
+/** For a command that opens the store itself. */
+export function storeCommand(program: Command, usage: string, description: string): Command {
+  return addStackOptions(program.command(usage).description(description))
+    .option("--data <dir>", "a data folder with no server running (else SKILLGATE_DATA, else .skillgate)")
+    .option("--json", "print JSON");
+}
+
+/** Acting on another place than the one that was meant would be hard to undo. */
+export function siteFlags(command: Command, { viaApi }: { viaApi: boolean }): SiteFlags {
+  const flags = command.optsWithGlobals() as SiteFlags;
+  const { stack, data, url, region, profile } = flags;
+  if (stack?.trim() === "" || data?.trim() === "") throw new Error("--stack or --data is empty. Pass a name.");
+  if (url !== undefined && !viaApi)
+    throw new Error("This does not go through the API. Pass --data or --stack, not --url.");
+  if (stack !== undefined && (data ?? url) !== undefined)
+    throw new Error("Pass --stack alone, without --data or --url.");
+  if (stack === undefined && (region ?? profile) !== undefined) throw new Error("--region and --profile need --stack.");
+  return flags;
+}

@@ -1,0 +1,32 @@
+import { projectWorkspace } from "../../functions/relay/workspace.js";
+import { relayRecent } from "../../shared/backup/catch-up.js";
+import { dropCaches } from "../../shared/operations/rebuild.js";
+import { quote } from "../../shared/problem.js";
+import { WORKSPACES } from "../../shared/store/layout.js";
+import { ledgerHead } from "../../shared/store/ledger.js";
+import { scan } from "../../shared/store/scan.js";
+import { note } from "../output/print.js";
+import type { SiteFlags } from "./flags.js";
+import { withStore } from "./site.js";
+
+export interface Rebuilt {
+  workspaceId: string;
+  size: number;
+}
+
+/** It folds no stream before the snapshots are gone, since one of them may be the fault. */
+export function rebuild(flags: SiteFlags): Promise<Rebuilt[]> {
+  return withStore(flags, { create: false }, async (platform) => {
+    const rebuilt: Rebuilt[] = [];
+    for await (const { sort: workspaceId } of scan(platform.items, WORKSPACES)) {
+      if ((flags.workspace ?? workspaceId) !== workspaceId) continue;
+      note(`Rebuilding ${workspaceId}…`);
+      await relayRecent(platform, workspaceId);
+      await dropCaches(platform, workspaceId);
+      await projectWorkspace(platform, workspaceId);
+      rebuilt.push({ workspaceId, size: await ledgerHead(platform.items, workspaceId) });
+    }
+    if (rebuilt.length > 0) return rebuilt;
+    throw new Error(`There is no workspace ${flags.workspace === undefined ? "" : `${quote(flags.workspace)} `}there.`);
+  });
+}

@@ -1,0 +1,49 @@
+import { createReadStream, statSync } from "node:fs";
+import { open, rename, rm } from "node:fs/promises";
+import { resolve } from "node:path";
+import { text as readText } from "node:stream/consumers";
+import { FORMAT, lineOf, newChecksum } from "../../shared/backup/format.js";
+import type { BackupPage } from "../../shared/contract/backups.js";
+import { type Inspection, inspect, Meter } from "./inspect.js";
+
+export type Pieces = AsyncIterable<Omit<BackupPage, "nextCursor">>;
+
+/** Owner-only, and it takes the place of an earlier backup only once it has been read back and found whole. */
+export async function save(file: string, pieces: Pieces, keyFile: string | undefined): Promise<Inspection> {
+  await refuseToReplace(file);
+  const partial = `${file}.${process.pid}.partial`;
+  const output = await open(partial, "wx", 0o600).catch((cause: NodeJS.ErrnoException) => {
+    throw new Error(`"${file}" cannot be written (${cause.code}). Check that its folder exists and is yours.`);
+  });
+  const [checksum, meter] = [newChecksum(), new Meter("Backing up")];
+  try {
+    for await (const { text, position, size } of pieces) {
+      checksum.update(text);
+      await output.appendFile(text);
+      await meter.show(position, size);
+    }
+    await output.appendFile(
+      lineOf({ type: "end", keyFile: keyFile && resolve(keyFile), sha256: checksum.digest("hex") }),
+    );
+    await output.sync();
+    await output.close();
+    meter.stop();
+    const inspection = await inspect(partial);
+    await rename(partial, file);
+    return inspection;
+  } finally {
+    meter.stop();
+    await output.close();
+    await rm(partial, { force: true });
+  }
+}
+
+async function refuseToReplace(file: string): Promise<void> {
+  const found = statSync(file, { throwIfNoEntry: false });
+  if (
+    !found ||
+    (found.isFile() && (found.size === 0 || (await readText(createReadStream(file, { end: 100 }))).includes(FORMAT)))
+  )
+    return;
+  throw new Error(`"${file}" exists and is not a backup, so it is not replaced. Name another file.`);
+}

@@ -1,0 +1,47 @@
+import { join } from "node:path";
+import { KEY_FILE, readKeyFile, unseal } from "../../shared/platform/embedded/key-file.js";
+import { dataFolder } from "../connection.js";
+import type { SiteFlags } from "./flags.js";
+import type { Inspection } from "./inspect.js";
+
+export interface Opened {
+  values: Map<string, string>;
+  /** The file that opened them. */
+  keyFile?: string;
+}
+
+/** Losing a secret takes the word of whoever restores. */
+export function openSecrets(backup: Inspection, flags: SiteFlags): Opened {
+  const { secrets, end } = backup;
+  if (flags.withoutSecrets) return { values: new Map() };
+  if (secrets.length === 0) return { values: new Map(), keyFile: flags.secretsKey ?? end.keyFile };
+  const names = secrets.map(({ name }) => name).join(", ");
+  const otherwise = "or pass --without-secrets and set them again";
+  if (secrets.some(({ sealed }) => sealed === null)) {
+    throw new Error(`The backup lacks these secrets: ${names}. Take it with --stack and --secrets-key, ${otherwise}.`);
+  }
+  if (flags.secretsKey !== undefined) readKeyFile(flags.secretsKey);
+  const candidates =
+    flags.secretsKey === undefined ? [end.keyFile, join(dataFolder(flags), KEY_FILE)] : [flags.secretsKey];
+  for (const keyFile of candidates) {
+    const values = keyFile === undefined ? undefined : openWith(keyFile, backup);
+    if (values) return { values, keyFile };
+  }
+  throw new Error(
+    `The backup's secrets (${names}) are encrypted under a key file that is not at hand. Name the original's ${KEY_FILE} with --secrets-key, ${otherwise}.`,
+  );
+}
+
+function openWith(keyFile: string, { header, secrets }: Inspection): Map<string, string> | undefined {
+  try {
+    const key = readKeyFile(keyFile)("secrets");
+    return new Map(
+      secrets.map(({ name, sealed }) => [
+        name,
+        unseal(key, `${header.workspaceId}/${name}`, Buffer.from(sealed as string, "base64")),
+      ]),
+    );
+  } catch {
+    return undefined;
+  }
+}

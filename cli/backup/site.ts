@@ -1,0 +1,42 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { DATABASE_FILE, openEmbeddedPlatform } from "../../shared/platform/embedded/platform.js";
+import type { Platform } from "../../shared/platform/ports.js";
+import { quote } from "../../shared/problem.js";
+import { Workspace } from "../../shared/store/workspace.js";
+import { dataFolder } from "../connection.js";
+import type { SiteFlags } from "./flags.js";
+
+const config = { allowedHosts: [] };
+
+/** Opens a store itself, with no server in between: a stack's with the caller's AWS credentials, or a data folder's. */
+export async function withStore<T>(
+  flags: SiteFlags,
+  { create }: { create: boolean },
+  work: (platform: Platform) => Promise<T>,
+): Promise<T> {
+  const { stack, region, profile } = flags;
+  if (stack !== undefined) {
+    const { awsPlatform, PATIENCE } = await import("../../shared/platform/aws/platform.js");
+    const { readStack } = await import("../../shared/platform/aws/stack.js");
+    // No gateway is waiting here, and a large file may be on a slow line.
+    const connection = { region, profile, attemptMs: 60_000, callMs: 600_000 };
+    return work(awsPlatform({ ...(await readStack(stack, { ...PATIENCE, region, profile })), config }, connection));
+  }
+  const folder = dataFolder(flags);
+  if (!create && !existsSync(join(folder, DATABASE_FILE))) {
+    throw new Error(`"${folder}" is not a data folder. Name one with --data, or a stack on AWS with --stack.`);
+  }
+  const platform = openEmbeddedPlatform(folder, config);
+  try {
+    return await work(platform);
+  } finally {
+    platform.close();
+  }
+}
+
+export async function existingWorkspace(platform: Platform, id: string): Promise<Workspace> {
+  const workspace = await Workspace.open(platform, id);
+  if (workspace.catalog.name === null) throw new Error(`There is no workspace ${quote(id)} there. Check --workspace.`);
+  return workspace;
+}

@@ -1,0 +1,28 @@
+import type { Command } from "commander";
+import { addStackOptions, siteFlags } from "../backup/flags.js";
+import { clientCommand } from "../command.js";
+import { note, print } from "../output/print.js";
+
+export function addBackup(program: Command): void {
+  addStackOptions(clientCommand(program, "backup <file>", "Write one workspace to a file, while it serves or not"))
+    .option("--workspace <id>", "with --stack or a stopped server: which one (else ws_default)")
+    .option("--secrets-key <file>", "with --stack: encrypt the secrets under this key file, made if missing")
+    .action(run);
+}
+
+async function run(file: string, _: unknown, command: Command): Promise<void> {
+  const flags = siteFlags(command, { viaApi: true });
+  const { takeBackup } = await import("../backup/take.js");
+  const { header, secrets, end } = await takeBackup(file, flags);
+  const { workspaceId, size, rootHash } = header;
+  const missingSecrets = secrets.filter(({ sealed }) => sealed === null).map(({ name }) => name);
+  if (missingSecrets.length > 0) {
+    note(`It lacks these secrets: ${missingSecrets.join(", ")}. To include them, pass --stack and --secrets-key.`);
+  } else if (secrets.length > 0) {
+    note(
+      `Its secrets open only with ${end.keyFile ?? "the server's secrets.key"}. Keep a copy of that, apart from it.`,
+    );
+  }
+  const done = { file, workspaceId, size, rootHash, missingSecrets };
+  await print(flags, done, (): string => `Wrote ${workspaceId} to ${file}: ${size} events, root hash ${rootHash}.`);
+}

@@ -1,0 +1,21 @@
+import { type Command, Option } from "commander";
+import { siteFlags, storeCommand } from "../backup/flags.js";
+import { note, print } from "../output/print.js";
+
+export function addRestore(program: Command): void {
+  storeCommand(program, "restore <file>", "Put a backup into a data folder or a stack that lacks its workspace")
+    .option("--secrets-key <file>", "the key file that opens its secrets (else the one that it was made with)")
+    .addOption(new Option("--without-secrets", "leave its secrets and signing key out").conflicts("secretsKey"))
+    .action(run);
+}
+
+async function run(file: string, _: unknown, command: Command): Promise<void> {
+  const flags = siteFlags(command, { viaApi: false });
+  const { restoreBackup } = await import("../backup/put-back.js");
+  const { header, secrets } = await restoreBackup(file, flags);
+  const { workspaceId, size, rootHash } = header;
+  const missingSecrets = flags.withoutSecrets ? secrets.map(({ name }) => name) : [];
+  if (missingSecrets.length > 0) note(`These secrets were left out: ${missingSecrets.join(", ")}.`);
+  const done = { workspaceId, size, rootHash, missingSecrets };
+  await print(flags, done, (): string => `Restored ${workspaceId}: ${size} events, root hash ${rootHash}.`);
+}

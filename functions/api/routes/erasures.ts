@@ -1,0 +1,30 @@
+import { Erase, Erasure } from "../../../shared/contract/erasures.js";
+import { eraseRuns, eraseSubject, timeUpAfter } from "../../../shared/operations/erasure.js";
+import { type Route, route } from "../route.js";
+import { visibleRun } from "../visible-run.js";
+
+/** Half of what API Gateway allows, which leaves time for the runs that have been begun. */
+const WORK_MS = 15_000;
+
+export const erasureRoutes: Route[] = [
+  route({
+    method: "POST",
+    path: "/v1/erasures",
+    name: "erase",
+    summary: "Finish a run, or all runs of an end user, and erase what was said in them",
+    scopes: ["ADMIN"],
+    body: Erase,
+    statuses: [200, 202],
+    answer: Erasure,
+    answersAfresh: true,
+    async handle(request) {
+      const { workspace, author, body } = request;
+      const order = { actor: author.actor, cause: "request" as const };
+      const timeUp = timeUpAfter(WORK_MS);
+      const erasure = await (body.subject === undefined
+        ? eraseRuns(workspace, order, [(await visibleRun(request, body.runId as string)).run.id], timeUp)
+        : eraseSubject(workspace, order, body.subject, timeUp));
+      return { status: erasure.status === "erased" ? 200 : 202, body: erasure };
+    },
+  }),
+];

@@ -1,0 +1,134 @@
+import { secretPath } from "../execution/secrets.js";
+import { CATALOG, type Commit } from "../ledger/commit.js";
+import { EMPTY_TREE, rootHash } from "../ledger/merkle.js";
+import { receiverPath } from "../operations/deliveries.js";
+import { currentPublicKey, signingSecretPath } from "../operations/signing.js";
+import type { Item } from "../platform/ports.js";
+import { checkpointText } from "../store/checkpoints.js";
+import { blobPrefix, checkpointsPartition, commitKey, partitionOf } from "../store/layout.js";
+import { batchesAfter, entryOf, lastBatchHead } from "../store/ledger.js";
+import { payloadText } from "../store/payloads.js";
+import { scan } from "../store/scan.js";
+import type { Workspace } from "../store/workspace.js";
+import { CARRIED, FORMAT, type Line, lineOf, VERSION } from "./format.js";
+
+/** How far a backup has come. The log is cut at `size`, and what comes later is left out. */
+export interface Place {
+  size: number;
+  /** The last secret or blob that is in; null once all are. */
+  secret: string | null;
+  blob: string | null;
+  position: number;
+}
+
+/** Whole lines, and the place after them. */
+export interface Part {
+  text: string;
+  place: Place;
+}
+
+const COMMITS_AT_ONCE = 16;
+
+export async function firstPart({ platform, id }: Workspace): Promise<Part> {
+  // Before the cut, so that no webhook's cursor is ahead of the log.
+  const lines: Line[] = [];
+  for (const partition of CARRIED) {
+    for await (const { sort, value, rank } of scan(platform.items, partitionOf(id, partition)))
+      lines.push({ type: "item", partition, sort, value, rank });
+  }
+  const tree = (await lastBatchHead(platform.items, id))?.frontier ?? EMPTY_TREE;
+  const header = lineOf({
+    format: FORMAT,
+    version: VERSION,
+    workspaceId: id,
+    createdAt: new Date(platform.now()).toISOString(),
+    size: tree.size,
+    rootHash: rootHash(tree).toString("base64"),
+  });
+  return { text: header + lines.map(lineOf).join(""), place: { size: tree.size, secret: "", blob: "", position: 0 } };
+}
+
+/** A blob is stored before the commit that names it, so a listing made after the cut misses none. */
+export async function* partsAfter(workspace: Workspace, from: Place): AsyncGenerator<Part> {
+  const { size } = from;
+  if (from.secret !== null) {
+    for await (const line of secretsAfter(workspace, from.secret))
+      yield { text: lineOf(line), place: { ...from, secret: line.name } };
+  }
+  if (from.blob !== null) {
+    const [{ blobs }, prefix] = [workspace.platform, blobPrefix(workspace.id)];
+    for await (const key of blobs.list(prefix, prefix + from.blob)) {
+      const [blob, content] = [key.slice(prefix.length), Buffer.from((await blobs.get(key)) as Uint8Array)];
+      const text = lineOf({ type: "blob", digest: `sha256:${blob}`, content: content.toString("base64") });
+      yield { text, place: { size, secret: null, blob, position: 0 } };
+    }
+  }
+  if (from.position < size) yield* commitsAfter(workspace, from);
+}
+
+/** Only ciphertext leaves here. A store that has none to give is asked for nothing. */
+async function* secretsAfter(workspace: Workspace, after: string): AsyncGenerator<Extract<Line, { type: "secret" }>> {
+  const { id, platform, catalog } = workspace;
+  await workspace.refresh();
+  const publicKey = await currentPublicKey(workspace);
+  const paths = [
+    ...[...catalog.secrets.byId.keys()].map((name) => secretPath(id, name)),
+    ...[...catalog.subscriptions.byId.keys()].map((subscriptionId) => receiverPath(id, subscriptionId)),
+    ...(publicKey === undefined ? [] : [signingSecretPath(id, publicKey)]),
+  ];
+  for (const path of paths.sort()) {
+    const name = path.slice(`${id}/`.length);
+    if (name <= after) continue;
+    const sealed = platform.secrets.sealed ? await platform.secrets.sealed(path) : null;
+    if (sealed !== undefined) yield { type: "secret", name, sealed: sealed && Buffer.from(sealed).toString("base64") };
+  }
+}
+
+async function* commitsAfter(workspace: Workspace, { size, position }: Place): AsyncGenerator<Part> {
+  for await (const batch of batchesAfter(workspace.platform.items, workspace.id, position)) {
+    const events = batch.events.map((text) => entryOf(text).event);
+    const lastOfEach = events.filter(({ stream, streamVersion }, index) => {
+      const next = events[index + 1];
+      return next?.stream !== stream || next.streamVersion !== streamVersion;
+    });
+    while (lastOfEach.length > 0) {
+      const parts = lastOfEach.splice(0, COMMITS_AT_ONCE).map(async (last) => ({
+        text: await commitLines(workspace, last.stream, last.streamVersion),
+        place: { size, secret: null, blob: null, position: last.position },
+      }));
+      for (const part of await Promise.all(parts)) {
+        yield part;
+        if (part.place.position >= size) return;
+      }
+    }
+  }
+}
+
+async function commitLines(workspace: Workspace, stream: string, version: number): Promise<string> {
+  const { id, platform } = workspace;
+  const item = (await platform.items.get(commitKey(id, stream, version))) as Item;
+  const commit = JSON.parse(item.value) as Commit;
+  const texts = await Promise.all(
+    commit.events.map(async (_, index) => (await payloadText(platform, item, index)) ?? null),
+  );
+  const line = lineOf({ type: "commit", commit, payloads: texts.some(Boolean) ? texts : undefined });
+  return stream !== CATALOG && version === 1 ? line + (await checkpointLines(workspace, stream)) : line;
+}
+
+async function checkpointLines({ id, platform }: Workspace, runId: string): Promise<string> {
+  let lines = "";
+  for await (const first of scan(platform.items, checkpointsPartition(id, runId), {
+    after: "loop#",
+    before: "loop$",
+  })) {
+    // A worker deletes a checkpoint's blob once it has saved the next.
+    let item: Item | undefined = first;
+    let state = await checkpointText(platform, item);
+    for (let again = 0; item && state === undefined && again < 3; again++) {
+      item = await platform.items.get(first);
+      state = item && (await checkpointText(platform, item));
+    }
+    if (state !== undefined) lines += lineOf({ type: "checkpoint", runId, name: first.sort, state });
+  }
+  return lines;
+}

@@ -1,0 +1,68 @@
+import { createHash, type Hash } from "node:crypto";
+import * as z from "zod";
+import { Digest, Time } from "../contract/common.js";
+import type { Commit } from "../ledger/commit.js";
+
+// A backup is JSON Lines. This form is permanent: docs/backup.md describes it.
+
+export const FORMAT = "skillgate-backup";
+export const VERSION = 1;
+
+export const Header = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  workspaceId: z.string().regex(/^ws_[a-z0-9]{1,32}$/),
+  createdAt: Time,
+  size: z.int().min(1),
+  rootHash: z.string(),
+});
+export type Header = z.infer<typeof Header>;
+
+/** The partitions that hold something which is neither in the log nor a cache. */
+export const CARRIED = ["signing", "deliveries", "erasures"] as const;
+
+const RunId = z.string().regex(/^run_[0-9a-f]{32}$/);
+const SortKey = z.string().regex(/^[ -~]{1,512}$/);
+
+const StoredCommit = z.object({
+  commandId: z.string(),
+  workspaceId: z.string(),
+  stream: z.union([z.literal("catalog"), RunId]),
+  streamVersion: z.int(),
+  catalogVersion: z.int(),
+  at: Time,
+  actor: z.object({ type: z.string() }),
+  events: z.array(z.object({ type: z.string(), schemaVersion: z.int(), data: z.object({}) })).min(1),
+}) as unknown as z.ZodType<Commit>;
+
+export const Line = z.discriminatedUnion("type", [
+  z.object({
+    type: z.literal("item"),
+    partition: z.enum(CARRIED),
+    sort: SortKey,
+    value: z.string(),
+    rank: z.number().optional(),
+  }),
+  z.object({
+    type: z.literal("secret"),
+    name: z.string().regex(/^(secrets|signing|subscriptions)\/\w[\w.-]*$/),
+    sealed: z.string().nullable(),
+  }),
+  z.object({ type: z.literal("blob"), digest: Digest, content: z.string() }),
+  z.object({ type: z.literal("commit"), commit: StoredCommit, payloads: z.array(z.string().nullable()).optional() }),
+  z.object({ type: z.literal("checkpoint"), runId: RunId, name: SortKey, state: z.string() }),
+  z.object({ type: z.literal("end"), keyFile: z.string().optional(), sha256: z.string() }),
+]);
+export type Line = z.infer<typeof Line>;
+export type LineOf<Type extends Line["type"]> = Extract<Line, { type: Type }>;
+
+/** Some readers end a line at these characters, which JSON leaves as they are. */
+export function lineOf(value: Header | Line): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return `${JSON.stringify(value).replace(/[\u0085\u2028\u2029]/g, escaped)}\n`;
+}
+
+/** Of every line before the last, each with one line feed. */
+export function newChecksum(): Hash {
+  return createHash("sha256");
+}

@@ -1,0 +1,17 @@
+import * as z from "zod";
+
+export const Erase = z
+  .strictObject({
+    subject: z.string().min(1).max(512).optional().describe("Every run that was started with exactly this subject."),
+    runId: z.string().min(1).max(128).optional(),
+  })
+  .refine(({ subject, runId }) => (subject === undefined) !== (runId === undefined), "give either subject or runId");
+export type Erase = { subject: string } | { runId: string };
+
+export const Erasure = z
+  .object({
+    status: z.enum(["erased", "running"]).describe("running: there is more. It goes on; repeat the request to see."),
+    runIds: z.array(z.string()).describe("The runs that this request cleared, subagents' runs included."),
+  })
+  .meta({ id: "Erasure" });
+export type Erasure = z.infer<typeof Erasure>;
