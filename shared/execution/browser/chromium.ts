@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import type { Browser, BrowserType } from "playwright-core";
 import { CallFailure } from "../failure.js";
 import { browserLack, localChromium } from "../screens/lack.js";
@@ -31,6 +32,14 @@ function connect(chromium: BrowserType, endpoint: string, visit: Visit): Promise
   return visit.hold(connecting, (browser) => browser.close());
 }
 
+/** A folder of stand-ins for the programs to which Chromium hands links such as mailto:. */
+function idleOpeners(folder: string): string {
+  const openers = join(folder, "openers");
+  mkdirSync(openers);
+  for (const name of ["xdg-open", "xdg-email"]) writeFileSync(join(openers, name), "#!/bin/sh\n", { mode: 0o700 });
+  return openers;
+}
+
 async function launch(chromium: BrowserType, settings: Settings, visit: Visit): Promise<Browser> {
   const { folder, env } = await takeRoom(visit, settings);
   const launching = async (): Promise<Browser> => {
@@ -38,7 +47,7 @@ async function launch(chromium: BrowserType, settings: Settings, visit: Visit): 
     const context = await chromium.launchPersistentContext(join(folder, "profile"), {
       executablePath: localChromium(settings),
       artifactsDir: join(folder, "artifacts"),
-      env,
+      env: { ...env, PATH: [idleOpeners(folder), env.PATH].join(delimiter) },
       timeout: START_MS,
       // Chromium refuses to start as root with its sandbox on.
       chromiumSandbox: process.getuid?.() !== 0,

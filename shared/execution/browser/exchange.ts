@@ -3,7 +3,9 @@ import { request as httpsRequest } from "node:https";
 import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
+import { CallFailure } from "../failure.js";
 import { within, withinTime } from "../outbound.js";
+import { webUrl } from "./domains.js";
 import { type Policy, passageTo } from "./policy.js";
 
 export const REPLY_BYTES = 25 * 1024 * 1024;
@@ -40,6 +42,10 @@ export function exchange(request: PageRequest, policy: Policy, stop: AbortSignal
         .on("close", () => reject(new Error("The connection closed without a reply")))
         .end(body);
     });
+    const location = String(response.statusCode).startsWith("3") ? (response.headers.location ?? "") : "";
+    if (URL.canParse(location) && !webUrl(location)) {
+      throw new CallFailure("bad_reply", `${url.host} redirected to something that is not a web address.`);
+    }
     return replyOf(response, policy);
   });
 }

@@ -57,12 +57,15 @@ export async function openGateway(browser: Browser, owner: Owner, policy: Policy
     try {
       const send = (): ReturnType<typeof exchange> => exchange(request, policy, visit.signal);
       const { status, headers, body } = await (isPage ? send() : inTurn(send));
+      const phrase = STATUS_CODES[status] ?? "Unknown";
+      // For an error with no text, Chromium would show a page of its own and hide the status.
+      const shown = isPage && status >= 400 && body.length === 0 ? Buffer.from(`${status} ${phrase}`) : body;
       return await session.send("Fetch.fulfillRequest", {
         requestId,
         responseCode: status,
-        responsePhrase: STATUS_CODES[status] ?? "Unknown",
+        responsePhrase: phrase,
         responseHeaders: headers,
-        body: body.toString("base64"),
+        body: shown.toString("base64"),
       });
     } catch (error) {
       if (isPage && error instanceof CallFailure) {

@@ -18,9 +18,11 @@ const MOST_PAGES = 10;
 const CONFINEMENT = `
   delete globalThis.RTCPeerConnection;
   delete globalThis.webkitRTCPeerConnection;
-  globalThis.navigation?.addEventListener("navigate", (event) => {
-    if (!/^(https?|about|blob):/.test(event.destination.url)) event.preventDefault();
-  });`;
+  {
+    const check = (event, url) => /^(https?|about|blob|javascript):/.test(url) || event.preventDefault();
+    globalThis.navigation?.addEventListener("navigate", (event) => check(event, event.destination.url));
+    addEventListener("click", (event) => check(event, event.target.closest?.("a[href]")?.protocol ?? "about:"), true);
+  }`;
 
 /** A browser context of its own, confined by a policy. The newest pop-up is in front. */
 export class BrowserWindow {
@@ -72,10 +74,10 @@ export class BrowserWindow {
     return page;
   }
 
-  /** A page that does not load is a `CallFailure` with the cause. */
-  async start(url: URL): Promise<void> {
+  /** Answers the HTTP status. A page that does not load is a `CallFailure` with the cause. */
+  async start(url: URL): Promise<number | undefined> {
     try {
-      await this.page.goto(url.href, { waitUntil: "domcontentloaded" });
+      return (await this.page.goto(url.href, { waitUntil: "domcontentloaded" }))?.status();
     } catch (error) {
       throw this.traffic.fault ?? new CallFailure("bad_reply", `${url.host} did not show a page: ${causeOf(error)}`);
     }

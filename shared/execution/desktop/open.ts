@@ -46,7 +46,12 @@ export async function openDesktop(
     const headers = { authorization: `Basic ${Buffer.from(`${username}:${password}`).toString("base64")}` };
     const credentials = password === undefined ? undefined : { origin: url.origin, headers };
     const window = await BrowserWindow.open({ width, height }, { ...policy, credentials }, settings, visit);
-    await window.start(url);
+    if ((await window.start(url)) === 401 && credentials) {
+      throw new CallFailure(
+        "desktop_refused",
+        "The page refused the user name or the password. An admin must check them.",
+      );
+    }
     return pageDesktop(window);
   }
 

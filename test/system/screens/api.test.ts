@@ -7,7 +7,7 @@ import { startCli } from "../../support/cli.js";
 import { callOf, type Line, startProvider } from "../../support/scripted-provider.js";
 import { newTeam } from "../../support/team.js";
 import { PASSWORD, startVnc, startXrdp } from "./desktops.js";
-import { newBench, PATIENTLY, useCleanRoom } from "./programs.js";
+import { certify, newBench, PATIENTLY, useCleanRoom } from "./programs.js";
 import { FORM, redirect, startSite } from "./site.js";
 
 const room = useCleanRoom();
@@ -15,11 +15,14 @@ const room = useCleanRoom();
 /** `skillgate serve` in a process of its own. */
 async function serve(...script: Line[]) {
   const [bench, model] = [newBench(), await startProvider(...script)];
-  const server = startCli(["serve", "--port", "0", "--data", bench.folder, "--allow-host", "127.0.0.1", "--json"], {
+  const tls = certify(bench.folder);
+  const data = join(bench.folder, "data");
+  const server = startCli(["serve", "--port", "0", "--data", data, "--allow-host", "127.0.0.1", "--json"], {
     env: {
       SKILLGATE_MODEL: "anthropic/claude-sonnet-4-5",
       ANTHROPIC_API_KEY: "model-key",
       ANTHROPIC_BASE_URL: model.baseURL,
+      NODE_EXTRA_CA_CERTS: join(bench.folder, "cert.pem"),
       POWERTOOLS_LOG_LEVEL: "DEBUG",
     },
   });
@@ -29,7 +32,7 @@ async function serve(...script: Line[]) {
   };
   onTestFinished(async () => void (await end("SIGKILL").then(model.close).then(bench.close)));
   const { url } = JSON.parse(await server.nextLine());
-  const team = await newTeam(new Api([url], readFileSync(join(bench.folder, "admin.key"), "utf8").trim()));
+  const team = await newTeam(new Api([url], readFileSync(join(data, "admin.key"), "utf8").trim()));
   const root = `/v1/${team.workspaceId}`;
   await team.admin.ok("PUT", "/v1/secrets/KEY", { value: PASSWORD, allowedHosts: ["127.0.0.1"] });
   const integration = async (fields: object) =>
@@ -57,7 +60,7 @@ async function serve(...script: Line[]) {
       ...{ username: "ada", password: "{{secret:KEY}}" },
     }),
   });
-  return { model, end, integration, start, desktop };
+  return { model, tls, end, integration, start, desktop };
 }
 
 it("a browser skill submits a form signed in, and fails when it is sent elsewhere", async () => {
@@ -78,6 +81,21 @@ it("a browser skill submits a form signed in, and fails when it is sent elsewher
   site.pages["/order"] = redirect(forbidden.url);
   expect(await (await host.start("again", fields))()).toMatchObject({ status: "failed", code: "domain_not_allowed" });
   expect([forbidden.connections, readdirSync(room.folder)]).toEqual([0, []]);
+});
+
+it("a browser skill keeps a secure cookie over HTTPS, and trusts only the host's authorities", async () => {
+  const host = await serve("Read.");
+  const pages = { "/": redirect("/in", 302, { "set-cookie": "__Host-id=7; Secure; Path=/" }), "/in": "Inside" };
+  const other = newBench();
+  onTestFinished(other.close);
+  const [known, unknown] = [await startSite(pages, host.tls), await startSite(pages, certify(other.folder))];
+  const visit = async (slug: string, url: string) =>
+    (await host.start(slug, { execution_tier: "browser", browser_start_url: url }))();
+
+  expect(await visit("trusted", known.url)).toMatchObject({ status: "completed" });
+  expect(known.at("/in").headers.cookie).toBe("__Host-id=7");
+  expect(await visit("stranger", unknown.url)).toMatchObject({ status: "failed", code: "unreachable" });
+  expect(unknown.received).toEqual([]);
 });
 
 it.each([

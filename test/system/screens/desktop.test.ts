@@ -133,6 +133,13 @@ describe("a browser desktop", () => {
     expect(site.at("/app").headers.authorization).toBe(`Basic ${btoa(`ada:${PASSWORD}`)}`);
   });
 
+  it("ends with the cause when its password is refused", async () => {
+    const site = await startSite({
+      "/": (response) => response.writeHead(401, { "www-authenticate": 'Basic realm="app"' }).end(),
+    });
+    expect((await perform(signedIn({ transport: "browser", port: site.port }))).failure.code).toBe("desktop_refused");
+  });
+
   it("is stopped at another host", async () => {
     const forbidden = await startSite();
     const site = await startSite({ "/": `<a href="${forbidden.url}" style="position: fixed; inset: 0"></a>` });

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
-import { freePort, listening, newBench, PATIENTLY } from "./programs.js";
+import { certify, freePort, listening, newBench, PATIENTLY } from "./programs.js";
 
 export const PASSWORD = "-p $w0rd";
 
@@ -31,8 +31,7 @@ export async function startXrdp() {
   const vnc = await startVnc();
   const { folder, start } = vnc.bench;
   const port = await freePort();
-  const certificate = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -keyout key.pem -out cert.pem";
-  execFileSync("openssl", certificate.split(" "), { cwd: folder, stdio: "ignore" });
+  certify(folder);
   const config = `[Globals]
 ini_version=1
 fork=true

@@ -1,14 +1,14 @@
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { buildLambdaBundles } from "../../../scripts/lambda-bundles.js";
-import { onDesktop, perform } from "../../screens/stage.js";
+import { on, onDesktop, perform } from "../../screens/stage.js";
 import { callOf } from "../../support/scripted-provider.js";
 import { PASSWORD, startVnc } from "./desktops.js";
 import { newBench, PATIENTLY, startRemoteChromium, stop, useCleanRoom } from "./programs.js";
-import { FORM, startSite } from "./site.js";
+import { FORM, redirect, startSite } from "./site.js";
 
 const room = useCleanRoom();
 
@@ -38,6 +38,27 @@ it("leaves nothing when it is aborted while Chromium starts", async () => {
 
   await expect(running).rejects.toThrow("Stop");
   expect(readdirSync(room.folder)).toEqual([]);
+});
+
+it("starts no program for a mailto: link", async () => {
+  const bench = newBench();
+  onTestFinished(bench.close);
+  const opened = join(bench.folder, "opened");
+  for (const name of ["xdg-open", "xdg-email"]) {
+    writeFileSync(join(bench.folder, name), `#!/bin/sh\ntouch ${opened}\n`, { mode: 0o700 });
+  }
+  const to = "mailto:a@shop.example";
+  const site = await startSite({
+    "/": `<a href="/away">Redirect</a><a target="_blank" href="${to}">Tab</a><button onclick="window.open('${to}')">Script</button>`,
+    "/away": redirect(to),
+  });
+  const { said } = await perform(
+    { settings: { PATH: `${bench.folder}:${process.env.PATH}` }, fields: { browser_start_url: site.url } },
+    ...["Redirect", "Tab", "Script"].map((label) => on(label, "browser_click")),
+    callOf("browser_wait"),
+    "Done.",
+  );
+  expect([said.length, said[1], existsSync(opened)]).toEqual([5, expect.stringContaining("not a web address"), false]);
 });
 
 it("gives up on a desktop that freezes", async () => {

@@ -1,4 +1,4 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdtempSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
@@ -39,6 +39,13 @@ export async function stop(child: ChildProcess) {
   const timer = setTimeout(() => process.kill(-child.pid!, "SIGKILL"), 5000);
   await once(child, "exit");
   clearTimeout(timer);
+}
+
+/** A self-signed certificate for 127.0.0.1, as cert.pem and key.pem in the folder. */
+export function certify(folder: string) {
+  const request = "req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=test -addext subjectAltName=IP:127.0.0.1";
+  execFileSync("openssl", `${request} -keyout key.pem -out cert.pem`.split(" "), { cwd: folder, stdio: "ignore" });
+  return { cert: readFileSync(join(folder, "cert.pem")), key: readFileSync(join(folder, "key.pem")) };
 }
 
 export async function freePort() {

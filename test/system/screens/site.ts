@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { createServer, type ServerResponse } from "node:http";
+import { createServer, type Server, type ServerResponse } from "node:http";
+import { createServer as createSecureServer, type ServerOptions } from "node:https";
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
@@ -17,9 +18,10 @@ export const redirect =
     response.writeHead(status, { location, ...headers }).end();
 
 /** Pages by path, and a WebSocket that echoes. It counts bare connections too. */
-export async function startSite(pages: Record<string, Answer> = {}) {
+export async function startSite(pages: Record<string, Answer> = {}, tls?: ServerOptions) {
   const received: Received[] = [];
-  const server = createServer(async (request, response) => {
+  const server: Server = tls ? createSecureServer(tls) : createServer();
+  server.on("request", async (request, response) => {
     const seen = { method: request.method!, url: request.url!, headers: request.headers, body: await text(request) };
     received.push(seen);
     const answer = pages[seen.url.split("?")[0]!];
@@ -35,7 +37,7 @@ export async function startSite(pages: Record<string, Answer> = {}) {
   onTestFinished(() => void server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
   const site = {
-    url: `http://127.0.0.1:${port}`,
+    url: `${tls ? "https" : "http"}://127.0.0.1:${port}`,
     /** The same server as another site, whose frames get a process of their own. */
     named: `http://localhost:${port}`,
     port,
