@@ -22,7 +22,7 @@ export function addBootstrap(program: Command): void {
     .option("--region <region>", "its region (else AWS_REGION, else the profile's)")
     .option("--profile <name>", "the AWS profile (else AWS_PROFILE)")
     .option("--new-key", "make another admin key if the workspace exists; earlier keys still work")
-    .option("--json", "print {url, workspaceId, created, key}")
+    .option("--json", "print {url, consoleUrl, workspaceId, created, key}")
     .option("--field <name>", "print only this field of the JSON")
     .addHelpText("after", HELP)
     .action((_: unknown, command: Command): Promise<void> => run(command.optsWithGlobals()));
@@ -31,17 +31,18 @@ export function addBootstrap(program: Command): void {
 async function run({ stack, region, profile, newKey = false, json, field }: BootstrapFlags): Promise<void> {
   if (stack.trim() === "") throw new Error("--stack is empty. Pass the name of the deployed stack.");
   // Before anything is made: a key that is not printed is lost.
-  if (field !== undefined && !["url", "workspaceId", "created", "key"].includes(field)) {
-    throw new Error(`There is no field "${field}". There are: url, workspaceId, created, key.`);
+  if (field !== undefined && !["url", "consoleUrl", "workspaceId", "created", "key"].includes(field)) {
+    throw new Error(`There is no field "${field}". There are: url, consoleUrl, workspaceId, created, key.`);
   }
   const { bootstrap } = await import("../../shared/platform/aws/bootstrap.js");
   const made = await bootstrap(stack, { region, profile }, newKey);
-  const { url, workspaceId, created, key } = made;
+  const { url, consoleUrl, workspaceId, created, key } = made;
   if (json || field !== undefined) return print({ json, field }, made, (): string => "");
   if (key === null) return note(`${url} has its first workspace already. For another admin key, add --new-key.`);
   note(
     `Made ${created ? `the workspace ${workspaceId} and its admin key` : "an admin key"}. The key is not shown again.`,
   );
   note(`Use it with SKILLGATE_URL=${url}`);
+  if (consoleUrl !== undefined) note(`Sign in with it at ${consoleUrl}`);
   await print({}, made, (): string => key);
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import { siteFlags, storeCommand } from "../backup/flags.js";
+import { dataFolder } from "../connection.js";
 import { note, print } from "../output/print.js";
 
 export function addRestore(program: Command): void {
@@ -17,5 +18,10 @@ async function run(file: string, _: unknown, command: Command): Promise<void> {
   const missingSecrets = flags.withoutSecrets ? secrets.map(({ name }) => name) : [];
   if (missingSecrets.length > 0) note(`These secrets were left out: ${missingSecrets.join(", ")}.`);
   const done = { workspaceId, size, rootHash, missingSecrets };
-  await print(flags, done, (): string => `Restored ${workspaceId}: ${size} events, root hash ${rootHash}.`);
+  await print(
+    flags,
+    done,
+    (): string =>
+      `Restored ${workspaceId} into ${flags.stack ?? dataFolder(flags)}: ${size} events, root hash ${rootHash}.`,
+  );
 }

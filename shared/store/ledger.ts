@@ -16,14 +16,24 @@ export async function ledgerHead(items: Items, workspaceId: string): Promise<num
   return (await lastBatchHead(items, workspaceId))?.frontier.size ?? 0;
 }
 
-/** The events after a position, in order, a batch at a time. The first batch is cut to start there. */
-export async function* batchesAfter(items: Items, workspaceId: string, position: number): AsyncGenerator<Batch> {
+/**
+ * The events after a position, in order, a batch at a time. The first batch is cut to start there.
+ * A reader that comes to the end is told the newest position, and need not read the last batch again for it.
+ */
+export async function* batchesAfter(
+  items: Items,
+  workspaceId: string,
+  position: number,
+  atEnd?: (head: number) => void,
+): AsyncGenerator<Batch> {
   const partition = ledgerPartition(workspaceId);
   const [holder] = await items.range(partition, { before: ordinal(position + 2), limit: 1, reverse: true });
   if (!holder) return;
   let next = position + 1;
+  let head = 0;
   const rest = (text: string): Batch[] => {
     const batch = decodeBatch(text);
+    head = batch.frontier.size;
     const events = batch.events.slice(next - batch.first);
     const first = next;
     next += events.length;
@@ -32,6 +42,7 @@ export async function* batchesAfter(items: Items, workspaceId: string, position:
   yield* rest(holder.value);
   for await (const item of scan(items, partition, { after: holder.sort, limit: BATCHES_A_PAGE }))
     yield* rest(item.value);
+  atEnd?.(head);
 }
 
 export function entryOf(text: string): Entry {

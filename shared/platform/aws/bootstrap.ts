@@ -10,6 +10,7 @@ import { readStack } from "./stack.js";
 
 export interface Bootstrapped {
   url: string;
+  consoleUrl?: string;
   workspaceId: string;
   /** Whether this call made the workspace. */
   created: boolean;
@@ -19,15 +20,16 @@ export interface Bootstrapped {
 
 /** It writes to the table itself, so whoever may write there is an admin, and no route is open without a key. */
 export async function bootstrap(stack: string, target: Target, newKey: boolean): Promise<Bootstrapped> {
-  const { url, ...resources } = await readStack(stack, { ...PATIENCE, ...target });
+  const { url, consoleUrl, ...resources } = await readStack(stack, { ...PATIENCE, ...target });
   const platform = awsPlatform({ ...resources, config: { allowedHosts: [] } }, target);
   const [workspaceId, scopes] = [DEFAULT_WORKSPACE, [...Scope.options]];
   await refuseHalfRestored(platform, workspaceId);
   const first = await foundWorkspace(platform, BY_SYSTEM, { id: workspaceId, name: "default", scopes });
-  if (first || !newKey) return { url, workspaceId, created: first !== undefined, key: first?.secret ?? null };
+  if (first || !newKey)
+    return { url, consoleUrl, workspaceId, created: first !== undefined, key: first?.secret ?? null };
 
   const { secret, hash } = newToken(KEY_PREFIX, workspaceId);
   const workspace = await Workspace.open(platform, workspaceId);
   await workspace.changeCatalog(BY_SYSTEM, () => [keyCreated({ keyId: newId("key"), name: "admin", hash, scopes })]);
-  return { url, workspaceId, created: false, key: secret };
+  return { url, consoleUrl, workspaceId, created: false, key: secret };
 }

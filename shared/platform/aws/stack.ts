@@ -5,6 +5,7 @@ import { type Connection, clientOptions } from "./service.js";
 
 export interface Deployed extends Resources {
   url: string;
+  consoleUrl?: string;
 }
 
 /** What a deployed stack says of its Skillgate, read with the caller's own credentials. */
@@ -21,6 +22,7 @@ export async function readStack(stack: string, connection: Connection): Promise<
   };
   return {
     url: output("ApiUrl").replace(/\/+$/, ""),
+    consoleUrl: outputs.find(({ Description }) => Description === outputDescription("ConsoleUrl"))?.OutputValue,
     table: output("TableName"),
     bucket: output("BucketName"),
     bus: output("BusName"),
