@@ -69,8 +69,8 @@ async function create({ client, options }: Context<SubscriptionFlags>, url: stri
   throw new Error(`${created.id} was made, but the reply with its secret was lost. Delete it, and make another.`);
 }
 
-function describeNew({ id, position, secret = "" }: NewSubscription): string {
-  note(`Created ${id}, which starts after position ${position}. Its signing secret is not shown again.`);
+function describeNew({ id, secret = "" }: NewSubscription): string {
+  note(`Created ${id}. Its signing secret is not shown again.`);
   return secret;
 }
 

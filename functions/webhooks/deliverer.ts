@@ -2,7 +2,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Subscription } from "../../shared/catalog/subscriptions.js";
 import type { LedgerEvent } from "../../shared/contract/events.js";
 import { canonical } from "../../shared/digest.js";
-import { type Progress, progressOf, type Receiver, receiverPath } from "../../shared/operations/deliveries.js";
+import {
+  LONGEST_WAIT_MS,
+  type Progress,
+  progressOf,
+  type Receiver,
+  receiverPath,
+} from "../../shared/operations/deliveries.js";
 import { readEvents } from "../../shared/operations/log.js";
 import type { Workspace } from "../../shared/store/workspace.js";
 import { backOffMs } from "./back-off.js";
@@ -11,8 +17,6 @@ import { post, type Refusal } from "./post.js";
 import { slackMessage } from "./slack.js";
 
 const EVENTS_A_PAGE = 100;
-/** A shorter back-off is waited out here. After a longer one, the relay or the sweep wakes another deliverer. */
-const LONGEST_WAIT_MS = 8000;
 /** How soon a deliverer that waits notices a change of its subscription. */
 const NAP_MS = 500;
 

@@ -27,6 +27,8 @@ export interface Receiver {
 
 /** Far longer than a request to a receiver, so that only a deliverer that has died loses its lease. */
 export const LEASE_MS = 60_000;
+/** A deliverer waits out a back-off this short. After a longer one, the relay or the sweep wakes another. */
+export const LONGEST_WAIT_MS = 8000;
 
 export function receiverPath(workspaceId: string, subscriptionId: string): string {
   return `${workspaceId}/subscriptions/${subscriptionId}`;
@@ -53,11 +55,11 @@ export function isLeased({ now, aloneSince = "" }: Platform, progress: Progress 
   return renewedAt !== undefined && renewedAt >= aloneSince && now() - Date.parse(renewedAt) < LEASE_MS;
 }
 
-/** Whether a deliverer has something to do now. */
+/** Whether a deliverer has something to do, now or after a short wait. */
 export function isDue(progress: Progress | undefined, changedIn: number, head: number, now: number): boolean {
   if (!progress || progress.changedIn < changedIn) return true;
   const { paused, position, nextAttemptAt } = progress;
-  return !paused && position < head && (nextAttemptAt === null || Date.parse(nextAttemptAt) <= now);
+  return !paused && position < head && (nextAttemptAt === null || Date.parse(nextAttemptAt) - now <= LONGEST_WAIT_MS);
 }
 
 /** Starts a deliverer for each subscription that needs one, and waits for none. Without any, this is one read. */

@@ -29,7 +29,9 @@ const SWEEP_MS = 5000;
 export async function startFleet(now: () => number = Date.now) {
   const cloud = await Cloud.start();
   const stopping = new AbortController();
-  const instance = (): Platform => ({ ...cloud.platform(), now, stopping: stopping.signal });
+  // One for all, so that a test can point every worker at its scripted model.
+  const { config } = cloud.platform();
+  const instance = (): Platform => ({ ...cloud.platform(), config, now, stopping: stopping.signal });
   const { chores: deliveries, stopWorkers } = rules(cloud, instance);
   const sweep = new Chore("The sweep", createSweepHandler(instance(), SWEEP_MS), SWEEP_MS);
   const chores = [...relays(cloud, instance), ...deliveries, executions(cloud, instance()), sweep];

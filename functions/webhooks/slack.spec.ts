@@ -1,0 +1,66 @@
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { slackMessage } from "./slack.js";
+
+const surroundings = { origin: "https://gate.example", nameOf: (id: string) => id.replace(/^[a-z]+_/, "") };
+const approval = { agentId: "agent_support", approvalId: "approval_1", requestedAt: "", skillId: "skill_refunds" };
+
+function messageOf(type: string, data: object): any {
+  return slackMessage({ type, data, position: 7, actor: { type: "key", principal: "ops" } } as any, surroundings);
+}
+
+it.each([
+  [
+    "approval_requested",
+    { ...approval, kind: "execution", capabilities: [{ name: "wipe" }] },
+    "Agent support needs approval to call wipe.",
+  ],
+  ["approval_expired", { ...approval, skillId: null }, "Agent support's request to make a call expired."],
+  [
+    "agent_skill_loaded",
+    { agentId: "agent_support", slug: "tone", version: 2 },
+    "Agent support loaded tone (version 2).",
+  ],
+  [
+    "proposal_rejected",
+    { agentId: "agent_support", slug: "idea", reason: "Vague" },
+    "Agent support's proposal of idea was rejected by ops: Vague",
+  ],
+  [
+    "skill_bound",
+    { agentId: "agent_support", skillId: "skill_tone" },
+    "Skill bound by ops: tone, support (position 7).",
+  ],
+  ["key_revoked", {}, "Key revoked by ops (position 7)."],
+])("words %s", (type, data, line) => {
+  expect(messageOf(type, data).blocks[0].text.text).toBe(line);
+});
+
+it("keeps whatever a user wrote to one line of plain text, beside the one link", () => {
+  const unit = fc.constantFrom(
+    "<!here>",
+    "<https://other.example|Open>",
+    "&",
+    "*",
+    "\n",
+    "\u202e",
+    "😀",
+    "a".repeat(99),
+  );
+  const text = fc.string({ unit, maxLength: 400, size: "max" });
+  const property = fc.property(text, text, (reason, principal) => {
+    const message = messageOf("approval_decided", {
+      ...approval,
+      decision: "denied",
+      decidedBy: { principal },
+      reason,
+    });
+    const [{ text: line }, { text: link }] = message.blocks;
+    expect(line.type).toBe("plain_text");
+    expect(line.text.length).toBeLessThanOrEqual(3000);
+    expect(line.text.isWellFormed()).toBe(true);
+    expect(line.text + message.text).not.toMatch(/[<>\n\u202e]|&(?!amp;|lt;|gt;)/);
+    expect(link.text).toBe("<https://gate.example/approvals/approval_1|Open in Skillgate>");
+  });
+  fc.assert(property, { seed: 1 });
+});

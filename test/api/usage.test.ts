@@ -1,0 +1,104 @@
+import { beforeAll, expect, it, vi } from "vitest";
+import { NO_USAGE } from "../../shared/projections/usage.js";
+import type { Api } from "../support/api.js";
+import { checkAnswers, listAll, outcome } from "../support/contract.js";
+import { useDeployment } from "../support/deployment.js";
+import { scriptModel, taskSkill } from "../support/models.js";
+import { mark } from "../support/receiver.js";
+import { Driver, EVENTUALLY, manifest, newTeam, type Team } from "../support/team.js";
+
+const DAY_MS = 86_400_000;
+const deployment = useDeployment();
+checkAnswers();
+let team: Team;
+let admin: Api;
+let days: string[];
+
+const usage = (query = "") => admin.get(`/v1/usage?${query}`);
+
+/** To a minute past the next midnight, so that no test straddles one. */
+function nextDay() {
+  deployment.advance(DAY_MS - (deployment.platform.now() % DAY_MS) + 60_000);
+  return new Date(deployment.platform.now()).toISOString().slice(0, 10);
+}
+
+beforeAll(async () => {
+  days = [nextDay()];
+  team = await newTeam(deployment.operator);
+  admin = team.admin;
+  await admin.ok("PATCH", "/v1/settings", { approvalTimeoutSeconds: 3600 });
+  await team.tool("refund");
+  await team.skill("refunds", { toolIds: ["refund"] });
+  for (const name of ["tone", "idle"]) await team.skill(name);
+  await admin.post("/v1/skills", { markdown: manifest("unbound"), publish: true });
+  await admin.post("/v1/skills", { markdown: manifest("draft") });
+  const run = await team.run();
+  for (const callId of ["a", "a", "b"]) await run.call("skill:tone", {}, callId);
+  await admin.post(`/v1/approvals/${(await run.call("skill:refunds")).approvalId}/deny`);
+  await team.approve(await run.call("skill:refunds"));
+  await (await team.run()).call("skill:refunds");
+
+  days.push(nextDay());
+  await admin.post("/v1/agents", { name: "billing" });
+  await admin.post("/v1/skills/bind", { agentId: "billing", skillId: "tone" });
+  await new Driver(admin, (await admin.post("/v1/runs", { agentId: "billing" })).id).call("skill:tone");
+  await vi.waitFor(async () => expect((await usage()).totals).toMatchObject({ loads: 4, expiries: 1 }), EVENTUALLY);
+});
+
+it("counts loads, approvals, denials and expiries by skill, agent and day", async () => {
+  const report = await usage();
+  expect(report.totals).toEqual({ ...NO_USAGE, loads: 4, approvals: 1, denials: 1, expiries: 1 });
+  expect(report.data).toMatchObject([
+    { ...NO_USAGE, day: days[1], slug: "tone", agentName: "billing", loads: 1 },
+    { ...NO_USAGE, day: days[1], slug: "refunds", agentName: "support", expiries: 1 },
+    { ...NO_USAGE, day: days[0], slug: "tone", agentId: team.agent.id, loads: 2 },
+    { ...NO_USAGE, day: days[0], slug: "refunds", agentName: "support", loads: 1, approvals: 1, denials: 1 },
+  ]);
+  expect(await listAll(admin, "/v1/usage", 3)).toEqual(report.data);
+});
+
+it("sums over the dimensions that are left out, within the filters", async () => {
+  const loads = async (query: string) =>
+    (await usage(query)).data.map((row: any) => [row.day, row.slug, row.agentName, row.loads].filter(Boolean).join());
+  expect(await loads("by=skill")).toEqual(["tone,3", "refunds,1"]);
+  expect(await loads("by=agent")).toEqual(["support,3", "billing,1"]);
+  expect(await loads("by=day&skillId=tone")).toEqual([`${days[1]},1`, `${days[0]},2`]);
+  expect(await loads("by=skill,agent&agentId=billing")).toEqual(["tone,billing,1"]);
+  for (const day of days) expect(await loads(`by=day&from=${day}&to=${day}`)).toEqual([expect.stringContaining(day)]);
+  expect(await loads("to=0000-01-01")).toEqual([]);
+  for (const query of ["by=week", "from=yesterday", "to=2030-02-30", `from=${days[1]}&to=${days[0]}`, "cursor=x"]) {
+    expect(await outcome(admin.send("GET", `/v1/usage?${query}`)), query).toBe("400 invalid_request");
+  }
+});
+
+it("lists the published skills that were never loaded, on any day", async () => {
+  const { neverLoaded } = await usage(`from=${days[1]}`);
+  expect(neverLoaded.data).toMatchObject([
+    { slug: "idle", agents: 1 },
+    { slug: "unbound", agents: 0 },
+  ]);
+  expect(await listAll(admin, "/v1/usage/never-loaded", 1)).toEqual(neverLoaded.data);
+});
+
+it("counts a task skill's executions with their tokens, but not its tests, and keeps them once it is deleted", async () => {
+  await scriptModel(deployment, { text: "One" }, { text: "Two" }, { text: "Three" });
+  const { admin, workspaceId, agent, run: start } = await newTeam(deployment.operator);
+  const { id } = await admin.post(`/v1/${workspaceId}/skills`, taskSkill("sum"));
+  await admin.post("/v1/skills/bind", { agentId: agent.id, skillId: id });
+  await admin.post(`/v1/${workspaceId}/skills/sum/test`, { input: { text: "t" } });
+  await mark(admin);
+  expect((await admin.get("/v1/usage")).neverLoaded.data).toMatchObject([{ slug: "sum", kind: "task" }]);
+
+  const run = await start();
+  const name = (await admin.get(run.path)).tools.find(({ kind }: any) => kind === "task").name;
+  for (const text of ["a", "b"]) await run.call(name, { text });
+  await expect.poll(async () => (await admin.get("/v1/usage")).totals.executions, EVENTUALLY).toBe(2);
+  const spent = (await run.events("call_ended")).map(({ data }) => data.usage);
+  const sum = (field: string) => spent[0][field] + spent[1][field];
+  expect(sum("inputTokens")).toBeGreaterThan(0);
+  const counts = { executions: 2, inputTokens: sum("inputTokens"), outputTokens: sum("outputTokens") };
+  expect(await admin.get("/v1/usage")).toMatchObject({ data: [{ slug: "sum", ...counts }], neverLoaded: { data: [] } });
+
+  await admin.ok("DELETE", `/v1/skills/${id}?force=true`);
+  expect((await admin.get(`/v1/usage?skillId=${id}`)).data).toMatchObject([{ skillId: id, slug: null, ...counts }]);
+});
