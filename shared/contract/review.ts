@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Actor, Digest, JsonObject, PageQuery, Reference, Time, TimeInput } from "./common.js";
 import { CallableKind } from "./runs.js";
-import { VersionNumber } from "./skills.js";
+import { SkillFile, VersionNumber } from "./skills.js";
 
 export const Reason = z.string().max(2000);
 
@@ -10,7 +10,11 @@ export const ApprovalStatus = z.enum(["pending", "approved", "denied", "expired"
 export type ApprovalStatus = z.infer<typeof ApprovalStatus>;
 
 const Capability = z.object({ name: z.string(), kind: CallableKind, digest: Digest });
-const DefinedCapability = Capability.extend({ definition: JsonObject }).meta({ id: "DefinedCapability" });
+const DefinedCapability = Capability.extend({
+  definition: JsonObject,
+  inline: z.boolean().describe("It is defined in the skill's own text, not saved in the workspace."),
+  hasSavedNamesake: z.boolean().describe("It is inline, and a saved tool has its name."),
+}).meta({ id: "DefinedCapability" });
 export type DefinedCapability = z.infer<typeof DefinedCapability>;
 
 export const Approval = z
@@ -43,6 +47,7 @@ export type Approval = z.infer<typeof Approval>;
 
 export const ApprovalDetail = Approval.extend({
   markdown: z.string().nullable().describe("The SKILL.md of the version under review."),
+  files: z.array(SkillFile).describe("The files that the load hands over, SKILL.md among them."),
 });
 export type ApprovalDetail = z.infer<typeof ApprovalDetail>;
 
@@ -116,6 +121,7 @@ export type Proposal = z.infer<typeof Proposal>;
 
 export const ProposalDetail = Proposal.extend({
   baseMarkdown: z.string().nullable().describe("The SKILL.md that the proposal would replace."),
+  affectedAgents: z.array(z.object({ id: z.string(), name: z.string() })),
   capabilities: z.array(DefinedCapability).describe("What its references name now."),
   unavailable: z.array(z.string()),
 });

@@ -65,14 +65,16 @@ export async function defineCapability(
   workspace: Workspace,
   { id, name, kind, digest }: Capability,
 ): Promise<DefinedCapability> {
-  if (kind !== "agent") return { name, kind, digest, definition: await workspace.json<JsonObject>(digest) };
+  const inline = id === null;
+  const named = { name, kind, digest, inline, hasSavedNamesake: inline && workspace.catalog.tools.idByName.has(name) };
+  if (kind !== "agent") return { ...named, definition: await workspace.json<JsonObject>(digest) };
   // A subagent's definition is stored only once an event names it.
   const agent = workspace.catalog.agents.byId.get(id as string);
   const reach = agent && reachOf(workspace.catalog, agent);
   const stored = reach?.digest === digest ? reach.blob : await workspace.text(digest);
   const agents = (JSON.parse(stored) as SubagentDefinition).agents.map((reached) => expand(workspace, reached));
   const [own, ...reaches] = await Promise.all(agents);
-  return { name, kind, digest, definition: { ...own, reaches } };
+  return { ...named, definition: { ...own, reaches } };
 }
 
 async function expand(workspace: Workspace, agent: ReachedAgent): Promise<JsonObject> {

@@ -23,7 +23,11 @@ export async function readEvents(
   const data: LedgerEvent[] = [];
   let nextAfter = after;
   let characters = 0;
-  reading: for await (const batch of batchesAfter(items, workspace.id, after)) {
+  let head: number | undefined;
+  const atEnd = (position: number): void => {
+    head = position;
+  };
+  reading: for await (const batch of batchesAfter(items, workspace.id, after, atEnd)) {
     for (const text of batch.events) {
       nextAfter++;
       const event = mayMatch(filter, text) ? entryOf(text).event : undefined;
@@ -35,7 +39,7 @@ export async function readEvents(
         break reading;
     }
   }
-  return { data, nextAfter, head: await ledgerHead(items, workspace.id) };
+  return { data, nextAfter, head: head ?? (await ledgerHead(items, workspace.id)) };
 }
 
 /** An event's place in its run. */

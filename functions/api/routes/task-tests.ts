@@ -41,7 +41,7 @@ async function testReply(caller: Caller, skillId: string, runId: string, seconds
     status,
     poll_url,
     result: status === "completed" ? output : null,
-    error: status === "failed" ? String(output) : null,
+    error: status === "failed" ? String(output ?? "Its cause was erased.") : null,
     rounds,
     duration_ms: durationMs,
     input_tokens: inputTokens,

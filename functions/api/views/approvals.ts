@@ -1,6 +1,6 @@
 import type * as api from "../../../shared/contract/review.js";
 import { defineCapability } from "../../../shared/operations/definitions.js";
-import { markdownOf } from "../../../shared/operations/versions.js";
+import { type Detail, markdownOf } from "../../../shared/operations/versions.js";
 import type { Approval, Run } from "../../../shared/runs/state.js";
 import type { Caller, Reply } from "../route.js";
 
@@ -38,9 +38,11 @@ export async function approvalView({ workspace, origin }: Caller, run: Run, appr
 }
 
 export async function approvalReply(caller: Caller, run: Run, approval: Approval): Promise<Reply<api.ApprovalDetail>> {
-  const [view, markdown] = await Promise.all([
+  const skill = approval.kind === "load" ? approval.skill : null;
+  const [view, markdown, detail] = await Promise.all([
     approvalView(caller, run, approval),
-    approval.kind === "load" && approval.skill ? markdownOf(caller.workspace, approval.skill) : null,
+    skill && markdownOf(caller.workspace, skill),
+    skill && caller.workspace.json<Detail>(skill.detailDigest),
   ]);
-  return { runId: run.id, body: { ...view, markdown } };
+  return { runId: run.id, body: { ...view, markdown, files: detail?.files ?? [] } };
 }

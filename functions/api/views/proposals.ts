@@ -58,6 +58,10 @@ export async function proposalDetail(workspace: Workspace, proposal: Proposal): 
     ...view,
     capabilities: await Promise.all(capabilities.map((capability) => defineCapability(workspace, capability))),
     unavailable,
+    affectedAgents: view.affectedAgentIds.map((id) => ({
+      id,
+      name: workspace.catalog.agents.byId.get(id)?.name ?? id,
+    })),
     baseMarkdown: detailDigest === null ? null : await markdownOf(workspace, { detailDigest }),
   };
 }
