@@ -12,7 +12,8 @@ export async function buildConsole(outDir: string): Promise<void> {
     // The same build whatever NODE_ENV is, as under a test runner.
     define: { "process.env.NODE_ENV": '"production"' },
     oxc: { jsx: { runtime: "automatic", development: false } },
-    resolve: { conditions: ["module", "browser", "production"] },
+    // With "worker", the Markdown parser does without a DOM.
+    resolve: { conditions: ["module", "worker", "browser", "production"] },
     build: {
       outDir: resolve(outDir),
       emptyOutDir: true,

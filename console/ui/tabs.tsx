@@ -29,9 +29,9 @@ export function Tabs({ label, tabs }: { label: string; tabs: (Tab | false)[] }):
 interface SegmentsProps<T extends string> {
   label: string;
   /** Each value's label. */
-  options: Partial<Record<T, string>>;
+  options: Partial<Record<NoInfer<T>, string>>;
   value: T;
-  onChange(value: T): void;
+  onChange: NoInfer<(value: T) => void>;
 }
 
 /** A choice among a few views of one thing. */

@@ -1,0 +1,80 @@
+import { useQueryClient } from "@tanstack/react-query";
+import { Check } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Approval } from "../../../shared/contract/review.js";
+import { useAction } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { Button } from "../../ui/button.js";
+import { ErrorNotice } from "../../ui/notice.js";
+import { ReasonDialog } from "./reason-dialog.js";
+import { TimeLeft } from "./time-left.js";
+import { Verdict } from "./verdict.js";
+
+type Choice = "approve" | "remember" | "deny";
+
+export function ApprovalDecision({ approval, next }: { approval: Approval; next?: string }): ReactNode {
+  const { api } = useSession();
+  const queries = useQueryClient();
+  const { id, kind, status, decidedBy, decidedAt, reason } = approval;
+  const [watched] = useState(status === "pending");
+  const [asking, ask] = useState<Choice>();
+  const decide = useAction(
+    ({ choice, reason }: { choice: Choice; reason?: string }) =>
+      choice === "deny"
+        ? api.approvals.deny(id, { reason })
+        : api.approvals.approve(id, { reason, remember: choice === "remember" }),
+    { inline: true, onDone: (decided) => queries.setQueryData(["approvals", id], decided) },
+  );
+  if (status !== "pending") {
+    return <Verdict {...{ status, reason, watched, next }} by={decidedBy} at={decidedAt} error={decide.error} />;
+  }
+  const dialog = {
+    action: decide,
+    onClose: () => ask(undefined),
+    decide: (reason?: string) => decide.mutate({ choice: asking as Choice, reason }),
+  };
+  return (
+    <>
+      {!asking && <ErrorNotice error={decide.error} />}
+      <div className="row choices">
+        <span className="grow muted">
+          <TimeLeft until={approval.expiresAt} />
+        </span>
+        <Button variant="danger" onClick={() => ask("deny")}>
+          Deny
+        </Button>
+        {kind === "load" && <Button onClick={() => ask("remember")}>Approve and remember</Button>}
+        <Button
+          variant="primary"
+          icon={Check}
+          busy={decide.isPending}
+          onClick={() => decide.mutate({ choice: "approve" })}
+        >
+          Approve
+        </Button>
+      </div>
+      {asking === "deny" && (
+        <ReasonDialog
+          {...dialog}
+          title="Deny this request"
+          verb="Deny"
+          danger
+          hint="Optional. The agent is told, and the log keeps it."
+        />
+      )}
+      {asking === "remember" && (
+        <ReasonDialog
+          {...dialog}
+          title="Approve and remember"
+          verb="Approve and remember"
+          hint="Optional. The log keeps it."
+        >
+          <p>
+            {approval.agentName ?? "This agent"} will load version {approval.skillVersion} of {approval.slug} in any
+            conversation without asking. Another version, or a change to any of these capabilities, asks again.
+          </p>
+        </ReasonDialog>
+      )}
+    </>
+  );
+}

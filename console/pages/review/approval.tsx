@@ -1,0 +1,152 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { ApprovalDetail } from "../../../shared/contract/review.js";
+import { POLL_MS } from "../../app/pending.js";
+import { useSession } from "../../app/session.js";
+import { fileChanges, isManifest } from "../../diff/files.js";
+import { actorName, byteSize, plural } from "../../text/format.js";
+import { Badge } from "../../ui/badge.js";
+import { JsonView } from "../../ui/code.js";
+import { Notice } from "../../ui/notice.js";
+import { Facts, Section } from "../../ui/page.js";
+import { Loaded, Loading } from "../../ui/states.js";
+import { RelativeTime } from "../../ui/time.js";
+import { Visible } from "../../ui/visible.js";
+import { ApprovalDecision } from "./approval-decision.js";
+import { type Baseline, useBaseline } from "./baseline.js";
+import { Capabilities } from "./capability.js";
+import { Named, Request } from "./request.js";
+import { InvisibleWarning, SkillText } from "./skill-text.js";
+
+export function ApprovalPane({ id, next }: { id: string; next?: string }): ReactNode {
+  const { api } = useSession();
+  const query = useQuery({
+    queryKey: ["approvals", id],
+    queryFn: ({ signal }) => api.approvals.get(id, { signal }),
+    refetchInterval: ({ state }) => state.data?.status === "pending" && POLL_MS,
+  });
+  return <Loaded query={query}>{(approval) => <Approval approval={approval} next={next} />}</Loaded>;
+}
+
+function Approval({ approval, next }: { approval: ApprovalDetail; next?: string }): ReactNode {
+  const { kind, agentId, runId, skillId, slug, skillVersion, capabilities, unavailable, markdown, context } = approval;
+  const { data: baseline, isLoading, error } = useBaseline(approval);
+  if (isLoading) return <Loading />;
+  const agent = approval.agentName ?? agentId;
+  const isLoad = kind === "load";
+  const earlier = baseline?.content?.markdown;
+  return (
+    <Request
+      kind={isLoad ? "Skill load" : "Single call"}
+      status={approval.status}
+      title={isLoad ? `${agent} asks to load ${slug}` : `${agent} asks to call ${capabilities[0]?.name}`}
+      decision={<ApprovalDecision approval={approval} next={next} />}
+    >
+      <div className="stack">
+        <Facts
+          facts={{
+            Agent: <Named section="agents" id={agentId} name={agent} />,
+            Skill: slug && <Named section="skills" id={skillId} name={`${slug}, version ${skillVersion}`} />,
+            Conversation: <Named section="runs" id={runId} name={approval.externalId ?? runId} />,
+            "End user": approval.subject && <Visible text={approval.subject} />,
+            Context: context && Object.keys(context).length > 0 && (
+              <code>
+                <Visible text={JSON.stringify(context, null, 1)} />
+              </code>
+            ),
+            Asked: <RelativeTime time={approval.requestedAt} />,
+            "Last approved":
+              isLoad &&
+              (error ? `Could not be read: ${error.message}` : <Since approval={approval} baseline={baseline} />),
+          }}
+        />
+        {markdown && <InvisibleWarning markdown={markdown} />}
+      </div>
+      {!isLoad && (
+        <Section level={3} title="Arguments" description="Approving allows this one call, with exactly these.">
+          <JsonView value={approval.arguments} />
+        </Section>
+      )}
+      <Section
+        level={3}
+        title={isLoad ? plural(capabilities.length, "new capability", "new capabilities") : "What is called"}
+        description={isLoad && "Granted from the next turn, in this conversation only."}
+      >
+        <Capabilities {...{ capabilities, unavailable, baseline }} />
+      </Section>
+      {markdown && (
+        <SkillText
+          markdown={markdown}
+          earlier={
+            earlier && earlier !== markdown
+              ? { markdown: earlier, label: `Version ${baseline?.version} to ${skillVersion}` }
+              : undefined
+          }
+        />
+      )}
+      <Files approval={approval} baseline={baseline} />
+    </Request>
+  );
+}
+
+function Since({ approval, baseline }: { approval: ApprovalDetail; baseline?: Baseline | null }): ReactNode {
+  if (!baseline) return "Never, for this agent";
+  const { version, digest, by, at, content } = baseline;
+  const sameText = content?.markdown === approval.markdown;
+  const change =
+    digest === approval.digest
+      ? "The text and files are the same."
+      : content
+        ? sameText
+          ? "Only its files have changed."
+          : "The text has changed."
+        : "It has changed; comparing the two needs the scope SKILLS:READ.";
+  return (
+    <>
+      Version {version}
+      {by && <Visible text={` by ${actorName(by)}`} />}, <RelativeTime time={at} />. {change}
+    </>
+  );
+}
+
+function Files({ approval, baseline }: { approval: ApprovalDetail; baseline?: Baseline | null }): ReactNode {
+  const { can } = useSession();
+  const files = approval.files.filter((file) => !isManifest(file));
+  const changes = baseline?.content ? fileChanges(baseline.content.files, files) : [];
+  const removed = changes.filter(({ change }) => change === "removed").map(({ path }) => path);
+  if (files.length + removed.length === 0) return null;
+  const address = (path: string): string =>
+    `${approval.skillId}/files?${new URLSearchParams({ version: String(approval.skillVersion), path })}`;
+  return (
+    <Section
+      level={3}
+      title={plural(files.length, "bundled file")}
+      description={`The agent can read them once the skill loads.${can("SKILLS:READ") ? "" : " Opening one needs the scope SKILLS:READ."}`}
+    >
+      <ul className="plain stack tight">
+        {files.map(({ path, size, executable }) => (
+          <li key={path} className="row">
+            <code className="address">
+              <Named section="skills" id={address(path)} name={path} />
+            </code>
+            <span className="muted small">{byteSize(size)}</span>
+            {executable && <Badge>Executable</Badge>}
+            {changes.map(
+              (one) =>
+                one.path === path && (
+                  <Badge key={one.change} tone="warning">
+                    {one.change}
+                  </Badge>
+                ),
+            )}
+          </li>
+        ))}
+      </ul>
+      {removed.length > 0 && (
+        <Notice title="Removed since the last approved version">
+          <Visible text={removed.join(", ")} />
+        </Notice>
+      )}
+    </Section>
+  );
+}

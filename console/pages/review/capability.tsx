@@ -1,0 +1,145 @@
+import { KeyRound } from "lucide-react";
+import type { ReactNode } from "react";
+import type { JsonObject } from "../../../shared/contract/common.js";
+import type { DefinedCapability } from "../../../shared/contract/review.js";
+import { Diff } from "../../diff/diff.js";
+import { Badge } from "../../ui/badge.js";
+import { JsonView } from "../../ui/code.js";
+import { Notice } from "../../ui/notice.js";
+import { Facts } from "../../ui/page.js";
+import { Visible } from "../../ui/visible.js";
+import type { Baseline } from "./baseline.js";
+import { type Destination, reachOf } from "./reach.js";
+
+const KINDS: Record<DefinedCapability["kind"], string> = {
+  client: "Client tool",
+  http: "HTTP tool",
+  mcp: "MCP tool",
+  flow: "Flow",
+  agent: "Subagent",
+  task: "Task skill",
+  message: "Message",
+};
+
+interface CapabilitiesProps {
+  capabilities: DefinedCapability[];
+  unavailable: string[];
+  baseline?: Baseline | null;
+}
+
+export function Capabilities({ capabilities, unavailable, baseline }: CapabilitiesProps): ReactNode {
+  return (
+    <>
+      {capabilities.length > 0 && (
+        <ul className="card plain capabilities">
+          {capabilities.map((one) => (
+            <Capability key={`${one.inline} ${one.digest}`} capability={one} baseline={baseline} />
+          ))}
+        </ul>
+      )}
+      {unavailable.length > 0 && (
+        <Notice title="These references name nothing here, and grant nothing">
+          <Visible text={unavailable.join(", ")} />
+        </Notice>
+      )}
+    </>
+  );
+}
+
+function Capability({
+  capability,
+  baseline,
+}: {
+  capability: DefinedCapability;
+  baseline?: Baseline | null;
+}): ReactNode {
+  const { name, kind, digest, definition, inline, hasSavedNamesake } = capability;
+  const { destinations, secrets, contextKeys } = reachOf(definition);
+  const hosts = [...new Set(destinations.flatMap(({ host }) => host ?? []))];
+  const same = baseline?.capabilities.some((one) => one.digest === digest);
+  const earlier = same ? undefined : baseline?.capabilities.find((one) => one.name === name);
+  const asksEachTime = Boolean(definition.approvalRequired ?? definition.approval_required);
+  return (
+    <li className="stack tight">
+      <div className="row">
+        <strong className="mono">
+          <Visible text={name} />
+        </strong>
+        <Badge>{KINDS[kind]}</Badge>
+        {inline && <Badge>Defined in the skill</Badge>}
+        {asksEachTime && <Badge tone="info">Each call needs approval</Badge>}
+        <span className="grow" />
+        {same && <Badge tone="success">Same as last approved</Badge>}
+        {baseline && !same && (
+          <Badge tone="warning">{earlier ? "Changed since last approved" : "Not in the last approval"}</Badge>
+        )}
+      </div>
+      {typeof definition.description === "string" && (
+        <p className="muted">
+          <Visible text={definition.description} />
+        </p>
+      )}
+      {hasSavedNamesake && (
+        <Notice tone="warning" title="A saved tool has this name too">
+          This is not that tool. The skill brings a definition of its own, shown here.
+        </Notice>
+      )}
+      <Facts
+        facts={{
+          Runs: kind === "client" && "In the agent’s own process",
+          Hosts: hosts.length > 0 && <Names names={hosts} />,
+          Requests:
+            destinations.length > 0 && destinations.map((one) => <Request key={JSON.stringify(one)} {...one} />),
+          Secrets: secrets.length > 0 && <Names names={secrets} secret />,
+          "From context": contextKeys.length > 0 && <Names names={contextKeys} />,
+          Tools: listed(definition.tools, "name"),
+          Flows: listed(definition.flows, "name"),
+          Skills: listed(definition.skills, "name"),
+          "Can call": listed(definition.reaches, "name"),
+          Integrations: listed(definition.integration_tools, "endpoint_name"),
+          "May browse": listed(definition.browser_allowed_domains),
+        }}
+      />
+      {earlier?.definition && (
+        <Diff label="Definition" before={pretty(earlier.definition)} after={pretty(definition)} />
+      )}
+      <details>
+        <summary className="small">Full definition</summary>
+        <JsonView value={definition} />
+      </details>
+    </li>
+  );
+}
+
+function pretty(definition: JsonObject): string {
+  return JSON.stringify(definition, null, 2);
+}
+
+function listed(entries: unknown, field?: string): ReactNode {
+  if (!Array.isArray(entries) || entries.length === 0) return null;
+  return <Names names={[...new Set(entries.map((entry) => String(field ? entry[field] : entry)))]} />;
+}
+
+function Names({ names, secret }: { names: string[]; secret?: boolean }): ReactNode {
+  return (
+    <div className="row">
+      {names.map((name) => (
+        <code key={name} className="chip" data-tone={secret ? "warning" : "neutral"}>
+          {secret && <KeyRound aria-hidden />}
+          <Visible text={name} />
+        </code>
+      ))}
+    </div>
+  );
+}
+
+function Request({ via, method, address }: Destination): ReactNode {
+  return (
+    <code className="block address">
+      <span className="muted">
+        <Visible text={`${via ? `${via}: ` : ""}${method ? `${method} ` : ""}`} />
+      </span>
+      <Visible text={address} />
+    </code>
+  );
+}

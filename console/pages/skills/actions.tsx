@@ -1,0 +1,88 @@
+import { useQuery } from "@tanstack/react-query";
+import { Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { useMatch, useNavigate } from "react-router";
+import type { Skill } from "../../../shared/contract/skills.js";
+import { useAction } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { Button, IconButton } from "../../ui/button.js";
+import { Dialog } from "../../ui/dialog.js";
+import { Notice } from "../../ui/notice.js";
+
+interface SkillDialogProps {
+  skill: Skill;
+  onClose(): void;
+}
+
+export function SkillActions({ skill }: { skill: Skill }): ReactNode {
+  const { api } = useSession();
+  const { id, slug, version, enabled } = skill;
+  const [asking, ask] = useState<"disable" | "delete">();
+  const close = (): void => ask(undefined);
+  // Beside an editor, it would seem to publish the text being typed.
+  const isEditing = useMatch("/skills/:id/edit") !== null;
+  const publish = useAction(() => api.skills.publish(id, { version }), { done: `Version ${version} is published` });
+  const enable = useAction(() => api.skills.setEnabled(id, true), { done: `${slug} is enabled` });
+  return (
+    <>
+      <IconButton icon={Trash2} label="Delete" onClick={() => ask("delete")} />
+      <Button busy={enable.isPending} onClick={() => (enabled ? ask("disable") : enable.mutate())}>
+        {enabled ? "Disable" : "Enable"}
+      </Button>
+      {skill.publishedVersion !== version && !isEditing && (
+        <Button variant="primary" busy={publish.isPending} onClick={() => publish.mutate()}>
+          Publish version {version}
+        </Button>
+      )}
+      {asking === "disable" && <DisableDialog skill={skill} onClose={close} />}
+      {asking === "delete" && <DeleteDialog skill={skill} onClose={close} />}
+    </>
+  );
+}
+
+function DisableDialog({ skill: { id, slug }, onClose }: SkillDialogProps): ReactNode {
+  const { api } = useSession();
+  const disable = useAction(() => api.skills.setEnabled(id, false), {
+    inline: true,
+    done: `${slug} is disabled`,
+    onDone: onClose,
+  });
+  return (
+    <Dialog
+      title={`Disable ${slug}?`}
+      onClose={onClose}
+      action={disable}
+      submit={{ label: "Disable", danger: true, run: disable.mutate }}
+    >
+      <p>
+        No agent can load it, and its grants and standing approvals end at once. Enabling it again does not bring those
+        back.
+      </p>
+    </Dialog>
+  );
+}
+
+function DeleteDialog({ skill: { id, slug }, onClose }: SkillDialogProps): ReactNode {
+  const { api } = useSession();
+  const navigate = useNavigate();
+  const references = useQuery({ queryKey: ["references", id], queryFn: () => api.skills.references(id) });
+  const users = references.data?.bindings.map(({ agentName }) => agentName) ?? [];
+  // Forced only once the dialog has named who is unbound.
+  const force = users.length > 0;
+  const remove = useAction(() => api.skills.delete(id, { force }), {
+    inline: true,
+    done: `${slug} is deleted`,
+    onDone: () => navigate("/skills", { state: "saved" }),
+  });
+  return (
+    <Dialog
+      title={`Delete ${slug}?`}
+      onClose={onClose}
+      action={remove}
+      submit={{ label: force ? "Unbind and delete" : "Delete", danger: true, run: remove.mutate }}
+    >
+      <p>This cannot be undone. Its history stays in the log.</p>
+      {force && <Notice tone="warning">It is bound to {users.join(", ")}.</Notice>}
+    </Dialog>
+  );
+}

@@ -1,0 +1,31 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { SkillgateError } from "../../../../sdk/error.js";
+import type { ValidSkill } from "../../../../shared/contract/skills.js";
+import { useSession } from "../../../app/session.js";
+import type { Fault } from "./code-view.js";
+
+export interface Check {
+  faults: Fault[];
+  valid?: ValidSkill;
+}
+
+/** What saving this text would say. `slug` is the name that it must keep. */
+export function useCheck(markdown: string, slug?: string): Check | undefined {
+  const { api } = useSession();
+  return useQuery({
+    queryKey: ["check", markdown],
+    gcTime: 0,
+    placeholderData: keepPreviousData,
+    async queryFn({ signal }): Promise<Check> {
+      try {
+        const valid = await api.skills.validate({ markdown }, { signal });
+        if ((slug ?? valid.slug) === valid.slug) return { valid, faults: [] };
+        const line = markdown.split("\n").findIndex((one) => one.startsWith("name")) + 1 || undefined;
+        return { faults: [{ line, message: `A skill’s name is fixed. Keep “${slug}”, or create another skill.` }] };
+      } catch (error) {
+        if (!(error instanceof SkillgateError) || error.status === 401) throw error;
+        return { faults: error.errors.length > 0 ? error.errors : [{ message: error.detail }] };
+      }
+    },
+  }).data;
+}

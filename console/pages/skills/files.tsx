@@ -1,0 +1,90 @@
+import { Download, Pencil } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useSearchParams } from "react-router";
+import type { SkillDetail, SkillFile } from "../../../shared/contract/skills.js";
+import { useAction } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { byteSize } from "../../text/format.js";
+import { Badge } from "../../ui/badge.js";
+import { Button } from "../../ui/button.js";
+import { CodeBlock } from "../../ui/code.js";
+import { Notice } from "../../ui/notice.js";
+import { Loaded } from "../../ui/states.js";
+import { Visible } from "../../ui/visible.js";
+import { ChangeFiles } from "./change-files.js";
+import { download, useFileText } from "./file-content.js";
+import { useVersion } from "./version-query.js";
+
+export function Files({ skill }: { skill: SkillDetail }): ReactNode {
+  const { can } = useSession();
+  const [params] = useSearchParams();
+  const [changing, setChanging] = useState(false);
+  const version = Number(params.get("version") ?? skill.version);
+  const isNewest = version === skill.version;
+  const query = useVersion(skill.id, version);
+  if (changing) return <ChangeFiles skill={skill} onClose={() => setChanging(false)} />;
+  return (
+    <Loaded query={query}>
+      {({ files }) => {
+        const open = files.find(({ path }) => path === params.get("path")) ?? (files[0] as SkillFile);
+        return (
+          <div className="browser">
+            <div className="stack">
+              {!isNewest && <Notice>These are the files of version {version}.</Notice>}
+              <nav aria-label="Files" className="card choices-list">
+                {files.map(({ path, size }) => (
+                  <Link
+                    key={path}
+                    to={`?${new URLSearchParams({ ...Object.fromEntries(params), path })}`}
+                    replace
+                    aria-current={path === open.path}
+                  >
+                    <code className="grow">
+                      <Visible text={path} />
+                    </code>
+                    <span className="muted small">{byteSize(size)}</span>
+                  </Link>
+                ))}
+              </nav>
+              {can("SKILLS:WRITE") && isNewest && (
+                <Button icon={Pencil} onClick={() => setChanging(true)}>
+                  Change files
+                </Button>
+              )}
+            </div>
+            <FileView skillId={skill.id} version={version} file={open} />
+          </div>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function FileView({ skillId, version, file }: { skillId: string; version: number; file: SkillFile }): ReactNode {
+  const { api } = useSession();
+  const { path, size, executable } = file;
+  const text = useFileText({ skillId, version, path }, size);
+  const save = useAction(async () => download(path, await api.skills.file(skillId, version, path)));
+  return (
+    <div className="stack tight">
+      <div className="row">
+        <h2 className="mono grow">
+          <Visible text={path} />
+        </h2>
+        {executable && <Badge>Executable</Badge>}
+        <Button small icon={Download} busy={save.isPending} onClick={() => save.mutate()}>
+          Download
+        </Button>
+      </div>
+      <Loaded query={text}>
+        {(content) =>
+          content ? (
+            <CodeBlock text={content} />
+          ) : (
+            <Notice>{content === null ? "This file is binary, or too large to show." : "This file is empty."}</Notice>
+          )
+        }
+      </Loaded>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { Skillgate } from "../../../../sdk/client.js";
+import { SkillgateError } from "../../../../sdk/error.js";
+import type { ImportedSkill } from "../../../../shared/contract/skills.js";
+import { checkLimits, type FoundSkill } from "./tree.js";
+
+export interface ImportOptions {
+  publish: boolean;
+  update: boolean;
+}
+
+export interface Result {
+  outcome: ImportedSkill["outcome"] | "refused";
+  skill?: { id: string; slug: string };
+  notes: string[];
+}
+
+/** Never throws, so that one bad skill does not stop the rest. */
+export async function send(api: Skillgate, found: FoundSkill, options: ImportOptions): Promise<Result> {
+  const { manifest, folder } = found;
+  const kept = found.files.filter(({ isLink }) => !isLink);
+  try {
+    if (manifest.isLink) throw new Error("Its SKILL.md is a link. Import the folder that holds the file itself.");
+    checkLimits(kept, manifest.size);
+    const markdown = textOf(await manifest.read());
+    const modesUnknown = kept.some(({ executable }) => executable === undefined);
+    const executables = modesUnknown ? await executablesOf(api, markdown, folder) : [];
+    const files = [];
+    for (const { path, executable = executables.includes(path.normalize()), read } of kept) {
+      files.push({ path, executable, content: await read() });
+    }
+    const source = { type: "path", path: manifest.path.slice(-1024) } as const;
+    const { id, slug, outcome, warnings } = await api.skills.import({ markdown, folder, files, source, ...options });
+    const links = found.files.filter(({ isLink }) => isLink).map(({ path }) => `The link ${path} was skipped.`);
+    return { outcome, skill: { id, slug }, notes: [...links, ...warnings.map(({ message }) => message)] };
+  } catch (error) {
+    const taken = error instanceof SkillgateError && error.code === "slug_taken" && !options.update;
+    const advice = "A skill of this name exists, with other content. Tick “Update” to add this as a version.";
+    return { outcome: "refused", notes: [taken ? advice : (error as Error).message] };
+  }
+}
+
+function textOf(bytes: Uint8Array): string {
+  try {
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new Error("SKILL.md is not UTF-8 text. Save it as UTF-8 and try again.");
+  }
+}
+
+/** A folder's modes cannot be read, so a file keeps the bit that it has in the skill of the same name. */
+async function executablesOf(api: Skillgate, markdown: string, folder?: string): Promise<string[]> {
+  const { slug } = await api.skills.validate({ markdown, folder, origin: "imported" });
+  const [skill] = (await api.skills.list({ slug })).data;
+  const files = skill ? (await api.skills.get(skill.id)).files : [];
+  return files.filter(({ executable }) => executable).map(({ path }) => path);
+}

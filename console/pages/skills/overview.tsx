@@ -1,0 +1,104 @@
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import type { SkillDetail, Source } from "../../../shared/contract/skills.js";
+import { useAgentNames } from "../../app/agents.js";
+import { Markdown } from "../../markdown/markdown.js";
+import { CodeBlock, Identifier } from "../../ui/code.js";
+import { Notice } from "../../ui/notice.js";
+import { Facts, Section } from "../../ui/page.js";
+import { Segments } from "../../ui/tabs.js";
+import { RelativeTime } from "../../ui/time.js";
+import { Visible } from "../../ui/visible.js";
+
+export function Overview({ skill }: { skill: SkillDetail }): ReactNode {
+  const [view, setView] = useState<"preview" | "source">("preview");
+  const agentName = useAgentNames();
+  const { toolIds, flowIds, agentIds, inlineTools } = skill.capabilities;
+  const capabilities = Object.entries({
+    Tools: toolIds,
+    Flows: flowIds,
+    Subagents: agentIds.map(agentName),
+    "Inline tools": inlineTools.map(({ name }) => name),
+  }).filter(([, names]) => names.length > 0);
+  return (
+    <div className="overview">
+      <div className="stack loose">
+        {skill.warnings.length > 0 && (
+          <Notice tone="warning">
+            {skill.warnings.map(({ message }) => (
+              <p key={message}>
+                <Visible text={message} />
+              </p>
+            ))}
+          </Notice>
+        )}
+        <Section title="Description">
+          <p>
+            <Visible text={skill.description} />
+          </p>
+        </Section>
+        <Section
+          title="Instructions"
+          actions={
+            <Segments
+              label="View"
+              options={{ preview: "Preview", source: "Full text" }}
+              value={view}
+              onChange={setView}
+            />
+          }
+        >
+          {view === "source" ? (
+            <CodeBlock text={skill.markdown} />
+          ) : (
+            <div className="card sheet">
+              {skill.body.trim() ? <Markdown text={skill.body} /> : <p className="muted">It has no instructions.</p>}
+            </div>
+          )}
+        </Section>
+      </div>
+      <div className="stack loose">
+        <Section title="Details">
+          <Facts
+            facts={{
+              Version: skill.version,
+              Trust: skill.trustLevel,
+              "Only for": skill.scopedToAgentId && (
+                <Link to={`/agents/${skill.scopedToAgentId}`}>{agentName(skill.scopedToAgentId)}</Link>
+              ),
+              Source: <Visible text={sourceOf(skill.source)} />,
+              Updated: <RelativeTime time={skill.updatedAt} />,
+              Digest: <Identifier value={skill.digest} />,
+              Id: <Identifier value={skill.id} />,
+            }}
+          />
+        </Section>
+        <Section
+          title="Capabilities"
+          description={
+            capabilities.length > 0
+              ? "A load pauses for review if the agent lacks any."
+              : "None, so it loads without review."
+          }
+        >
+          <Facts
+            facts={Object.fromEntries(
+              capabilities.map(([kind, names]) => [
+                kind,
+                <code key={kind}>
+                  <Visible text={names.join(", ")} />
+                </code>,
+              ]),
+            )}
+          />
+        </Section>
+      </div>
+    </div>
+  );
+}
+
+export function sourceOf(source: Source): string {
+  if (source.type === "git") return `${source.url} at ${source.commit.slice(0, 7)}`;
+  if (source.type === "path") return source.path;
+  return source.type === "proposal" ? "An agent’s proposal" : "The console or the API";
+}

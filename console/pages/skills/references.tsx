@@ -1,0 +1,133 @@
+import { useQuery } from "@tanstack/react-query";
+import { Bot, Plus } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link } from "react-router";
+import type { Skill, SkillReferences } from "../../../shared/contract/skills.js";
+import { all, useAction } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { plural } from "../../text/format.js";
+import { Button } from "../../ui/button.js";
+import { Dialog } from "../../ui/dialog.js";
+import { Section } from "../../ui/page.js";
+import { Empty, Loaded } from "../../ui/states.js";
+import { Table } from "../../ui/table.js";
+import { BindDialog } from "./bind-dialog.js";
+
+type Bound = SkillReferences["bindings"][number];
+
+export function References({ skill }: { skill: Skill }): ReactNode {
+  const { api } = useSession();
+  const query = useQuery({ queryKey: ["references", skill.id], queryFn: () => api.skills.references(skill.id) });
+  return (
+    <Loaded query={query}>
+      {({ bindings, standingApprovalIds: { length: standing } }) => (
+        <div className="stack loose narrow">
+          <Bindings skill={skill} bindings={bindings} />
+          <Section title="Standing approvals">
+            <p className="muted">
+              {standing > 0
+                ? `It has ${plural(standing, "standing approval")}, to load without a pause. Each is on its agent’s page.`
+                : "None. A load that brings new capabilities pauses for review."}
+            </p>
+          </Section>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Bindings({ skill, bindings }: { skill: Skill; bindings: Bound[] }): ReactNode {
+  const { api, can } = useSession();
+  const [binding, setBinding] = useState<{ agentId?: string }>();
+  const [unbinding, setUnbinding] = useState<Bound>();
+  const warned = useQuery({
+    queryKey: ["bindings", { skillId: skill.id }],
+    queryFn: () => all(api.bindings.list({ skillId: skill.id, limit: 200 })),
+  });
+  const writes = can("SKILLS:WRITE");
+  const isDraft = skill.status === "draft";
+  return (
+    <Section
+      title="Bound agents"
+      actions={
+        writes && (
+          <Button icon={Plus} disabled={isDraft} onClick={() => setBinding({})}>
+            Bind to an agent
+          </Button>
+        )
+      }
+    >
+      <Table
+        label="Bound agents"
+        rows={bindings}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={Bot} title="No agent has this skill">
+            {isDraft
+              ? "Publish it first. A draft cannot be bound."
+              : "An agent is offered only the skills that are bound to it."}
+          </Empty>
+        }
+        columns={[
+          {
+            header: "Agent",
+            grow: true,
+            cell: ({ id, agentId, agentName }) => (
+              <>
+                <Link to={`/agents/${agentId}`}>{agentName}</Link>
+                {warned.data
+                  ?.find((one) => one.id === id)
+                  ?.warnings.map(({ code, message }) => (
+                    <p key={code} className="small warned">
+                      {message}
+                    </p>
+                  ))}
+              </>
+            ),
+          },
+          { header: "Version", cell: ({ version }) => (version === null ? "Published" : `Pinned to ${version}`) },
+          {
+            header: "",
+            cell: (bound) =>
+              writes && (
+                <>
+                  <Button small variant="ghost" onClick={() => setBinding(bound)}>
+                    Change
+                  </Button>
+                  <Button small variant="ghost" onClick={() => setUnbinding(bound)}>
+                    Unbind
+                  </Button>
+                </>
+              ),
+          },
+        ]}
+      />
+      {binding && (
+        <BindDialog skill={skill} bindings={bindings} agentId={binding.agentId} onClose={() => setBinding(undefined)} />
+      )}
+      {unbinding && <UnbindDialog bound={unbinding} onClose={() => setUnbinding(undefined)} />}
+    </Section>
+  );
+}
+
+function UnbindDialog({ bound, onClose }: { bound: Bound; onClose(): void }): ReactNode {
+  const { api } = useSession();
+  const unbind = useAction(() => api.bindings.delete(bound.id), {
+    inline: true,
+    done: "The skill is unbound",
+    onDone: onClose,
+  });
+  return (
+    <Dialog
+      title={`Unbind from ${bound.agentName}?`}
+      onClose={onClose}
+      action={unbind}
+      submit={{ label: "Unbind", danger: true, run: unbind.mutate }}
+    >
+      <p>
+        The agent loses what this skill granted it, in open conversations too. Binding it again does not bring that
+        back.
+      </p>
+    </Dialog>
+  );
+}

@@ -1,0 +1,79 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, type ReactNode, Suspense } from "react";
+import { Route, Routes, useParams } from "react-router";
+import type { SkillDetail } from "../../../shared/contract/skills.js";
+import { NotFound } from "../../app/not-found.js";
+import { useSession } from "../../app/session.js";
+import { Badge } from "../../ui/badge.js";
+import { PageHeader } from "../../ui/page.js";
+import { Loaded, Loading } from "../../ui/states.js";
+import { Tabs } from "../../ui/tabs.js";
+import { SkillActions } from "./actions.js";
+import { Files } from "./files.js";
+import { Overview } from "./overview.js";
+import { References } from "./references.js";
+import { SkillStatus } from "./status.js";
+import { Versions } from "./versions.js";
+
+const Editor = lazy(() => import("./editor/editor.js"));
+const TaskForm = lazy(() => import("../tasks/form.js"));
+const TaskTest = lazy(() => import("../tasks/test-panel.js"));
+
+export function SkillPage(): ReactNode {
+  const { api } = useSession();
+  const { skillId = "" } = useParams();
+  // Not kept once the page is left: an editor must start from the newest version.
+  const query = useQuery({
+    queryKey: ["skills", skillId],
+    queryFn: ({ signal }) => api.skills.get(skillId, { signal }),
+    gcTime: 0,
+  });
+  return <Loaded query={query}>{(skill) => <Skill key={skill.id} skill={skill} base={`/skills/${skillId}`} />}</Loaded>;
+}
+
+function Skill({ skill, base }: { skill: SkillDetail; base: string }): ReactNode {
+  const writes = useSession().can("SKILLS:WRITE");
+  const { id, slug, version, publishedVersion, files } = skill;
+  const isTask = skill.kind === "task";
+  const tabs = [
+    {
+      path: "",
+      label: isTask ? "Definition" : "Overview",
+      page: isTask ? <TaskForm skillId={id} /> : <Overview skill={skill} />,
+    },
+    writes && isTask && { path: "/test", label: "Test", page: <TaskTest skillId={id} /> },
+    writes && !isTask && { path: "/edit", label: "Edit", page: <Editor skill={skill} /> },
+    !isTask && { path: "/files", label: "Files", count: files.length, page: <Files skill={skill} /> },
+    { path: "/versions", label: "Versions", count: version, page: <Versions skill={skill} /> },
+    { path: "/agents", label: "Agents", page: <References skill={skill} /> },
+  ].filter((tab) => tab !== false);
+  return (
+    <>
+      <PageHeader
+        title={slug}
+        back={{ to: "/skills", label: "Skills" }}
+        badges={
+          <>
+            <SkillStatus skill={skill} />
+            {isTask && <Badge tone="info">Task</Badge>}
+            {publishedVersion !== null && publishedVersion !== version && (
+              <Badge>
+                Agents get version {publishedVersion} of {version}
+              </Badge>
+            )}
+          </>
+        }
+        actions={writes && <SkillActions skill={skill} />}
+      />
+      <Tabs label="Skill" tabs={tabs.map(({ path, label, count }) => ({ to: base + path, label, count, end: true }))} />
+      <Suspense fallback={<Loading />}>
+        <Routes>
+          {tabs.map(({ path, page }) => (
+            <Route key={path} path={path} element={page} />
+          ))}
+          <Route path="*" element={<NotFound />} />
+        </Routes>
+      </Suspense>
+    </>
+  );
+}
