@@ -1,0 +1,27 @@
+import assert from "node:assert/strict";
+import { memoryOf, withServer } from "../rig/processes.js";
+import { openShop } from "../rig/shop.js";
+import { repeatFor } from "../rig/timing.js";
+import { addEffect } from "./books.js";
+import { Answered, converse } from "./mixed-load.js";
+
+const MINUTES = 10;
+const MOST_GROWTH = 1.15;
+
+/** The caches fill in the first minutes. After that nothing may grow. */
+export function memory(): Promise<string> {
+  return withServer(async (server) => {
+    const shop = await openShop(server);
+    const outside = await addEffect(shop);
+    const megabytes: number[] = [];
+    let conversations = 0;
+    while (megabytes.length < MINUTES) {
+      conversations += await repeatFor(60, 16, () => converse(shop, new Answered()));
+      megabytes.push(memoryOf(server));
+    }
+    outside.close();
+    const report = `${conversations} conversations; resident MB each minute: ${megabytes.join(", ")}`;
+    assert(Math.max(...megabytes.slice(-3)) <= MOST_GROWTH * Math.max(...megabytes.slice(0, MINUTES / 2)), report);
+    return report;
+  });
+}

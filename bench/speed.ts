@@ -1,0 +1,6 @@
+// npm run bench [NAME…]. Each part measures Skillgate and its yardstick side by side. Linux only, after npm run build.
+import { runParts } from "./rig/choose.js";
+import { longRun } from "./speed/long-run.js";
+import { loads, pauses } from "./speed/throughput.js";
+
+await runParts({ loads, pauses, "long-run": longRun });
