@@ -1,6 +1,7 @@
 // npm run bench [NAME…]. Each part measures Skillgate and its yardstick side by side. Linux only, after npm run build.
 import { runParts } from "./rig/choose.js";
 import { longRun } from "./speed/long-run.js";
+import { scale } from "./speed/scale.js";
 import { loads, pauses } from "./speed/throughput.js";
 
-await runParts({ loads, pauses, "long-run": longRun });
+await runParts({ loads, pauses, scale, "long-run": longRun });

@@ -13,12 +13,12 @@ const SECRET_MARK = "0secret0mark0";
 const CALL_MARK = "0call0mark0";
 
 /** The rules that a definition's zod schema cannot state. Its shape has been checked already. */
-export function checkDefinition(definition: ToolDefinition | FlowDefinition): void {
+export function checkDefinition(definition: ToolDefinition | FlowDefinition, within = ""): void {
   const bytes = Buffer.byteLength(JSON.stringify(definition));
   if (bytes > LIMITS.definitionBytes) {
     throw overLimit(`The definition is ${bytes} bytes, over the limit of 256 KiB. Shorten its inputSchema.`);
   }
-  if ("http" in definition) checkEndpoint(definition.http, "http");
+  if ("http" in definition) checkEndpoint(definition.http, `${within}http`);
   if ("mcp" in definition) checkEndpoint(definition.mcp, "mcp");
   if ("target" in definition && definition.target.type === "http") checkEndpoint(definition.target, "target");
   const fault = definition.inputSchema && schemaFault(definition.inputSchema);

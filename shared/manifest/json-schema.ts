@@ -34,6 +34,11 @@ const compiled = new LRUCache<string, ValidateFunction>({
 export function schemaFault(schema: JsonObject): string | undefined {
   if (schema.type !== undefined && schema.type !== "object")
     return 'its type must be "object", since arguments are named.';
+  return usabilityFault(schema);
+}
+
+/** Why this is not a JSON Schema of any kind of value, or nothing. */
+export function usabilityFault(schema: JsonObject): string | undefined {
   const validate = validatorOf(schema);
   return typeof validate === "string" ? validate : undefined;
 }

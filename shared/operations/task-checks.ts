@@ -9,7 +9,7 @@ import { browserLack } from "../execution/screens/lack.js";
 import { LIMITS } from "../limits.js";
 import { refuseLiteralCredentials } from "../manifest/credentials.js";
 import { checkDefinition } from "../manifest/definitions.js";
-import { compileSchema, schemaFault } from "../manifest/json-schema.js";
+import { schemaFault, usabilityFault } from "../manifest/json-schema.js";
 import { invalid, overLimit, Problem, quote } from "../problem.js";
 import type { Workspace } from "../store/workspace.js";
 
@@ -32,11 +32,10 @@ export async function checkTask(workspace: Workspace, fields: TaskFields): Promi
     const { id, digest } = integration(`integration_tools.${index}.integration_id`, integration_id, "rest");
     const { name, endpoints } = await workspace.json<RestIntegration>(digest);
     if (endpoints.some((endpoint) => endpoint.name === endpoint_name)) return { integration_id: id, endpoint_name };
-    throw new Problem(
-      422,
-      "unresolved_reference",
-      `${name} has no endpoint ${quote(endpoint_name)}. Add it, or name another.`,
-    );
+    const message = `${name} has no endpoint ${quote(endpoint_name)}. Add it, or name another.`;
+    throw new Problem(422, "unresolved_reference", message, [
+      { path: `integration_tools.${index}.endpoint_name`, message },
+    ]);
   });
   return {
     ...fields,
@@ -54,7 +53,8 @@ function checkShape(fields: TaskFields): void {
   if (tier === "computer_use" && fields.desktop_integration === null)
     throw fault("desktop_integration", "is needed for the computer_use tier");
   checkArguments("input_schema", fields.input_schema);
-  if (fields.result_schema) compileSchema(fields.result_schema);
+  const unusable = fields.result_schema && usabilityFault(fields.result_schema);
+  if (unusable) throw schemaProblem("result_schema", unusable);
   const page = start === null ? undefined : webUrl(start);
   if (start !== null && !page) throw fault("browser_start_url", "must be an http:// or https:// URL");
   if (start !== null) refuseLiteralCredentials({ url: start }, "browser_start_url");
@@ -64,7 +64,7 @@ function checkShape(fields: TaskFields): void {
   refuseDoubles("static_tools", fields.static_tools);
   for (const [index, { name, description, input_schema, http }] of fields.static_tools.entries()) {
     checkArguments(`static_tools.${index}.input_schema`, input_schema);
-    if (http) checkDefinition({ name, description, type: "http", http });
+    if (http) checkDefinition({ name, description, type: "http", http }, `static_tools.${index}.`);
   }
 }
 
@@ -127,7 +127,11 @@ export function checkIntegration(definition: IntegrationDefinition): void {
 
 function checkArguments(path: string, schema: JsonObject): void {
   const wrong = schemaFault(schema);
-  if (wrong) throw fault(path, `is not a usable JSON Schema: ${wrong.replace(/\.$/, "")}`);
+  if (wrong) throw schemaProblem(path, wrong);
+}
+
+function schemaProblem(path: string, wrong: string): Problem {
+  return fault(path, `is not a usable JSON Schema: ${wrong.replace(/\.$/, "")}`);
 }
 
 function refuseDoubles(path: string, named: { name: string }[]): void {

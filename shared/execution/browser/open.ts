@@ -32,7 +32,7 @@ export async function openBrowser(
   const policy = { domains, allowedHosts, ...(await credentialsOf(auth, surroundings)) };
 
   return openScreen(surroundings, async (visit) => {
-    const window = await BrowserWindow.open(VIEWPORT, policy, settingsOf(surroundings), visit);
+    const window = await BrowserWindow.open(VIEWPORT, policy, await settingsOf(surroundings), visit);
     if (start) await window.start(start);
     const reading = readPage(window, policy.redactor).catch((error: unknown) => {
       throw new CallFailure("bad_reply", `The first page could not be read: ${policy.redactor.text(causeOf(error))}`);

@@ -29,7 +29,7 @@ export async function openDesktop(
   const { url, port } = found;
   const { width, height, username = "" } = integration;
   const { allowedHosts } = surroundings.platform.config;
-  const settings = settingsOf(surroundings);
+  const settings = await settingsOf(surroundings);
   const password = await passwordOf(integration, url.hostname, surroundings);
   const redactor = new Redactor();
   if (password !== undefined) for (const secret of [password, `${username}:${password}`]) redactor.add(secret);

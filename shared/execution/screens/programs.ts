@@ -1,10 +1,21 @@
 import which from "which";
+import { CallFailure } from "../failure.js";
 import type { Surroundings } from "../job.js";
 
 export type Settings = Record<string, string | undefined>;
 
-export function settingsOf({ platform }: Pick<Surroundings, "platform">): Settings {
-  return platform.config.environment ?? process.env;
+/** A remote browser's URL often holds a token, which a stack's template must not: it may say `{{secret:NAME}}`. */
+export async function settingsOf({ platform }: Pick<Surroundings, "platform">): Promise<Settings> {
+  const settings = platform.config.environment ?? process.env;
+  const [placeholder, name] = /\{\{secret:([\w.-]+)\}\}/.exec(settings.SKILLGATE_CDP_URL ?? "") ?? [];
+  if (placeholder === undefined) return settings;
+  const value = await platform.secrets.get(`models/${name}`);
+  if (value === undefined)
+    throw new CallFailure(
+      "secret_missing",
+      `SKILLGATE_CDP_URL names the secret models/${name}, which an operator must set.`,
+    );
+  return { ...settings, SKILLGATE_CDP_URL: settings.SKILLGATE_CDP_URL?.replace(placeholder, () => value.trim()) };
 }
 
 export function searchPath(settings: Settings): string {
