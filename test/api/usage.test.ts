@@ -81,7 +81,7 @@ it("lists the published skills that were never loaded, on any day", async () => 
 });
 
 it("counts a task skill's executions with their tokens, but not its tests, and keeps them once it is deleted", async () => {
-  await scriptModel(deployment, { text: "One" }, { text: "Two" }, { text: "Three" });
+  await scriptModel(deployment, "One", "Two", "Three");
   const { admin, workspaceId, agent, run: start } = await newTeam(deployment.operator);
   const { id } = await admin.post(`/v1/${workspaceId}/skills`, taskSkill("sum"));
   await admin.post("/v1/skills/bind", { agentId: agent.id, skillId: id });

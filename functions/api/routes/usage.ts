@@ -9,10 +9,12 @@ import { type Route, route } from "../route.js";
 
 const USUAL_DAYS = 30;
 const DAY_MS = 24 * 60 * 60 * 1000;
+const FIRST_DAY = Date.parse("0000-01-01");
 
 function spanOf(workspace: Workspace, query: UsageQuery): { from: string; to: string } {
   const to = query.to ?? workspace.now().slice(0, 10);
-  const from = query.from ?? new Date(Date.parse(to) - (USUAL_DAYS - 1) * DAY_MS).toISOString().slice(0, 10);
+  const usualStart = Math.max(Date.parse(to) - (USUAL_DAYS - 1) * DAY_MS, FIRST_DAY);
+  const from = query.from ?? new Date(usualStart).toISOString().slice(0, 10);
   if (from > to) throw invalid(`from (${from}) is after to (${to}). Give the earlier day as from.`);
   return { from, to };
 }
