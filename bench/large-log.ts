@@ -1,0 +1,216 @@
+import { existsSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { relayWorkspace } from "../functions/relay/workspace.js";
+import { ensureAdminKey } from "../local/admin-key.js";
+import { EMPTY_PROFILE, saveAgent } from "../shared/catalog/agents.js";
+import { bind } from "../shared/catalog/bindings.js";
+import { catalogFold } from "../shared/catalog/fold.js";
+import { keyCreated } from "../shared/catalog/keys.js";
+import { createSkill } from "../shared/catalog/skills.js";
+import { type Agent, type Catalog, required } from "../shared/catalog/state.js";
+import { saveTool } from "../shared/catalog/tools.js";
+import type { Actor } from "../shared/contract/common.js";
+import { canonical, digestOf } from "../shared/digest.js";
+import { type Fold, SCHEMA_VERSION } from "../shared/fold.js";
+import { encodeBatch, nextBatch } from "../shared/ledger/batch.js";
+import { CATALOG, type Commit } from "../shared/ledger/commit.js";
+import { EMPTY_TREE } from "../shared/ledger/merkle.js";
+import { readManifest } from "../shared/manifest/manifest.js";
+import { prepareDraft } from "../shared/operations/versions.js";
+import { DEFAULT_WORKSPACE as WORKSPACE } from "../shared/operations/workspaces.js";
+import { openEmbeddedPlatform } from "../shared/platform/embedded/platform.js";
+import type { Platform } from "../shared/platform/ports.js";
+import { decideApproval } from "../shared/runs/approvals.js";
+import { admitCall, callCapability, endCall } from "../shared/runs/calls.js";
+import type { RunEvent } from "../shared/runs/events.js";
+import { runFold } from "../shared/runs/fold.js";
+import { loadSkill } from "../shared/runs/loads.js";
+import type { Scene } from "../shared/runs/state.js";
+import { finishRun, startRun, startTurn } from "../shared/runs/turns.js";
+import type { Decided } from "../shared/store/command.js";
+import { newId, randomHex } from "../shared/store/ids.js";
+import { blobKey, commitKey, ledgerPartition, ordinal, relayedKey } from "../shared/store/layout.js";
+import { storeOf } from "../shared/store/store.js";
+import { applyCommit, emptyStream, type Stream } from "../shared/store/stream.js";
+
+// Makes a data folder with many skills and events. The real deciders make the events, and thousands of commits share one
+// fsync. Calls have no payloads. Run: npx tsx bench/large-log.ts FOLDER [--skills 1000] [--events 1000000] [--finished 0.5]
+
+export interface LargeLog {
+  skills: number;
+  /** At least this many. */
+  events: number;
+  /** The share of runs that are finished. */
+  finished: number;
+}
+
+const SKILLS_AN_AGENT = 20;
+const COMMITS_AT_ONCE = 4000;
+const MS_A_COMMIT = 10;
+const [ADMIN, RUNNER] = [newId("key"), newId("key")].map((keyId): Actor => ({ type: "key", keyId })) as [Actor, Actor];
+
+/** Gathers commits, and stores them with their batches as the relay would. */
+class Writer {
+  events = 0;
+  #commits: Commit[] = [];
+  #blobs: (string | Uint8Array)[] = [];
+  #frontier = EMPTY_TREE;
+  #catalogVersion = 0;
+
+  constructor(
+    private readonly platform: Platform,
+    readonly catalog: Stream<Catalog>,
+    private time: number,
+    founding: Commit,
+  ) {
+    this.#commits.push(founding);
+    this.events = founding.events.length;
+  }
+
+  get now(): string {
+    return new Date(this.time).toISOString();
+  }
+
+  commit<State, Event extends Decided>(
+    fold: Fold<State, Event>,
+    stream: Stream<State>,
+    actor: Actor,
+    events: Event[],
+  ): void {
+    const streamVersion = stream.version + 1;
+    const commit: Commit = {
+      commandId: randomHex(),
+      workspaceId: WORKSPACE,
+      stream: stream.name,
+      streamVersion,
+      catalogVersion: stream.name === CATALOG ? streamVersion : this.catalog.version,
+      at: this.now,
+      actor,
+      events: events.map(({ type, data }) => ({ type, schemaVersion: SCHEMA_VERSION, data })),
+    };
+    applyCommit(fold, stream, commit);
+    this.#commits.push(commit);
+    this.store(events.flatMap(({ blobs = [] }) => blobs));
+    this.events += events.length;
+    this.time += MS_A_COMMIT;
+  }
+
+  store(blobs: (string | Uint8Array)[]): void {
+    this.#blobs.push(...blobs);
+  }
+
+  async flush(atLeast: number = COMMITS_AT_ONCE): Promise<void> {
+    if (this.#commits.length < atLeast) return;
+    const { items, blobs } = this.platform;
+    const writes: Promise<unknown>[] = [
+      ...this.#blobs.splice(0).map((blob) => blobs.put(blobKey(WORKSPACE, digestOf(blob)), Buffer.from(blob))),
+      ...this.#commits.map((commit) =>
+        items.putIfAbsent({ ...commitKey(WORKSPACE, commit.stream, commit.streamVersion), value: canonical(commit) }),
+      ),
+    ];
+    while (this.#commits.length > 0) {
+      const batch = nextBatch(this.#frontier, this.#commits);
+      this.#frontier = batch.frontier;
+      this.#catalogVersion = batch.catalogVersion = batch.streams[CATALOG] ?? this.#catalogVersion;
+      this.#commits = this.#commits.filter(({ stream, streamVersion }) => streamVersion > (batch.streams[stream] ?? 0));
+      const key = { partition: ledgerPartition(WORKSPACE), sort: ordinal(batch.first) };
+      writes.push(items.putIfAbsent({ ...key, value: encodeBatch(batch) }));
+      for (const [stream, rank] of Object.entries(batch.streams)) {
+        writes.push(items.putIfHigher({ ...relayedKey(WORKSPACE, stream), value: "", rank }));
+      }
+    }
+    await Promise.all(writes);
+  }
+}
+
+/** `skill-N` is bound to `agent-(N / 20)`. The odd ones need `tool-N`, so loading them pauses. */
+async function addSkills(writer: Writer, count: number): Promise<void> {
+  const { catalog } = writer;
+  const { state } = catalog;
+  const save = (events: Parameters<typeof catalogFold.evolve>[1][]): void =>
+    writer.commit(catalogFold, catalog, ADMIN, events);
+  const key = (actor: Actor): { keyId: string; hash: string } => ({
+    keyId: actor.keyId as string,
+    hash: digestOf(randomHex()),
+  });
+  save([
+    keyCreated({ ...key(ADMIN), name: "author", scopes: ["SKILLS:WRITE", "TOOLS:WRITE", "REVIEW:WRITE"] }),
+    keyCreated({ ...key(RUNNER), name: "runner", scopes: ["RUNS:WRITE"] }),
+  ]);
+  for (let index = 0; index < count; index++) {
+    const name = `agent-${Math.floor(index / SKILLS_AN_AGENT)}`;
+    if (index % SKILLS_AN_AGENT === 0) save(saveAgent(state, newId("agent"), EMPTY_PROFILE, { name }));
+    const tool = `tool-${index}`;
+    if (index % 2 === 1) save(saveTool(state, newId("tool"), { name: tool, description: "Does it.", type: "client" }));
+    const needs = index % 2 === 1 ? `runtype:\n  capabilities:\n    toolIds: [${tool}]\n` : "";
+    const markdown = `---\nname: skill-${index}\ndescription: Load for case ${index}.\n${needs}---\nThe steps of case ${index}.\n`;
+    const manifest = readManifest(markdown, { origin: "authored" });
+    const draft = prepareDraft({ markdown, manifest, files: [], source: { type: "api" } });
+    writer.store(draft.blobs);
+    save(createSkill(state, { ...draft, skillId: newId("skill"), publish: true }));
+    save(
+      bind(required(state.agents, "agent", name), required(state.skills, "skill", draft.slug), newId("binding"), null),
+    );
+    await writer.flush();
+  }
+}
+
+/** A plain load, an approved one, a turn, and a call of the granted tool: nine events, and one more to finish. */
+function addRun(writer: Writer, pair: number, finishes: boolean): void {
+  const stream = emptyStream(runFold, WORKSPACE, newId("run"));
+  const { state: run } = stream;
+  const scene = (): Scene => ({ run, catalog: writer.catalog.state, now: writer.now });
+  const record = (events: RunEvent[], actor: Actor = RUNNER): void => writer.commit(runFold, stream, actor, events);
+  function call(name: string): void {
+    const opening = { callId: `call-${run.calls.size + 1}`, name };
+    const admission = admitCall(scene(), opening);
+    const target = "target" in admission ? admission.target : undefined;
+    if (target?.is === "skill") record(loadSkill(scene(), opening, target.offer));
+    else if (target?.is === "capability") record(callCapability(scene(), opening, target.callable));
+    else throw new Error(`${name} was refused.`);
+  }
+  const agent: Agent = required(scene().catalog.agents, "agent", `agent-${Math.floor((2 * pair) / SKILLS_AN_AGENT)}`);
+  record(startRun(run, stream.name, agent, {}));
+  call(`skill:skill-${2 * pair}`);
+  call(`skill:skill-${2 * pair + 1}`);
+  const decision = { decision: "approved", decidedBy: ADMIN, reason: null, remember: false } as const;
+  for (const approval of [...run.pending]) record(decideApproval(scene(), approval, decision), ADMIN);
+  record(startTurn(scene(), { turn: 2 }));
+  call(`tool-${2 * pair + 1}`);
+  for (const open of [...run.open]) record([endCall(run, open, "completed", undefined)]);
+  if (finishes) record(finishRun(run));
+}
+
+/** Answers the admin key. The log ends shortly before now. */
+export async function makeLargeLog(dataDir: string, { skills, events, finished }: LargeLog): Promise<string> {
+  if (existsSync(`${dataDir}/skillgate.db`)) throw new Error(`${dataDir} has a log already. Give a new folder.`);
+  if (!(skills >= 2)) throw new Error("Runs need at least 2 skills.");
+  const start = Date.now() - (events + 4 * skills) * MS_A_COMMIT;
+  const platform = openEmbeddedPlatform(dataDir, { allowedHosts: [] }, () => start);
+  try {
+    const { adminKey } = await ensureAdminKey(platform, dataDir);
+    const founding = JSON.parse((await platform.items.get(commitKey(WORKSPACE, CATALOG, 1)))?.value ?? "") as Commit;
+    const writer = new Writer(platform, await storeOf(platform).catalogs.read(WORKSPACE, CATALOG), start, founding);
+    await addSkills(writer, skills);
+    for (let count = 0; writer.events < events; count++) {
+      addRun(writer, count % Math.floor(skills / 2), count % 100 < finished * 100);
+      await writer.flush();
+    }
+    await writer.flush(0);
+    // Lists and snapshots, so that a server has nothing to catch up on.
+    await relayWorkspace(platform, WORKSPACE, []);
+    return adminKey;
+  } finally {
+    platform.close();
+  }
+}
+
+if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
+  const text = (value: string): { type: "string"; default: string } => ({ type: "string", default: value });
+  const options = { skills: text("1000"), events: text("1000000"), finished: text("0.5") };
+  const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (!positionals[0]) throw new Error("Give the folder to make.");
+  await makeLargeLog(positionals[0], { skills: +values.skills, events: +values.events, finished: +values.finished });
+  console.log(`Made ${positionals[0]}. Serve it with: skillgate serve --data ${positionals[0]}`);
+}

@@ -1,0 +1,148 @@
+import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it } from "vitest";
+import { canonical, sha256Hex } from "../../shared/digest.js";
+import { signedExport, wholeLog } from "../audit/exports.js";
+import { honestHistory } from "../audit/honest-history.js";
+import { type Cli, cliWith, scratchFolder } from "../support/cli.js";
+import { useDeployment } from "../support/deployment.js";
+
+const deployment = useDeployment();
+const folder = scratchFolder();
+/** Knows of no server. */
+const offline = cliWith({ cwd: folder.path });
+let history: Awaited<ReturnType<typeof honestHistory>>;
+let cli: Cli;
+let events: any[];
+let exported: string;
+
+beforeAll(async () => {
+  history = await honestHistory(deployment.operator);
+  cli = cliWith({ cwd: folder.path, env: { SKILLGATE_URL: history.admin.url, SKILLGATE_API_KEY: history.admin.key } });
+  events = await wholeLog(deployment.platform, history, history.runIds);
+  exported = await cli.text("audit", "export", "--blobs", "blobs");
+  folder.write({ "log.jsonl": `${exported}\n` });
+});
+afterAll(() => folder.remove());
+
+it("exports each event in its hashed form, then the checkpoint, and says what verify left unchecked", async () => {
+  const lines = exported.split("\n");
+  expect(lines.slice(0, events.length)).toEqual(events.map(canonical));
+  expect(JSON.parse(lines.at(-1)!).checkpoint.size).toBe(lines.length - 1);
+  const said = await offline.text("audit", "verify", "log.jsonl");
+  expect(said).toContain(`Verified ${lines.length - 1} events`);
+  expect(said).toMatch(/signer went unchecked.*\n.*rollback went unchecked/);
+  expect((await cliWith({ input: exported }).json("audit", "verify", "-")).ok).toBe(true);
+});
+
+it("lets an auditor who pinned a key and saved a checkpoint follow a rotation, and see a rollback", async () => {
+  const saved = await cli.text("audit", "checkpoint");
+  folder.write({ "saved.json": `\ufeff${saved.replaceAll("\n", "\r\n")}` });
+  expect(await cli.text("audit", "rotate-key")).toContain("vouches for it");
+  await wholeLog(deployment.platform, history);
+  await cli.text("audit", "export", "--out", "later.jsonl");
+  const pinned = ["--public-key", JSON.parse(saved).publicKey];
+  const said = await offline.text(
+    "audit",
+    "verify",
+    "later.jsonl",
+    ...pinned,
+    "--since",
+    "saved.json",
+    "--blobs",
+    "blobs",
+  );
+  expect(said).not.toContain("unchecked");
+
+  folder.write({ "later.json": await cli.text("audit", "checkpoint") });
+  const back = await offline.run("audit", "verify", "log.jsonl", "--since", "later.json");
+  expect(back).toMatchObject({ status: 1, stdout: expect.stringContaining("rolled back") });
+});
+
+it("says where an event was edited, and where a call was not authorised", async () => {
+  const { position } = events.find(({ data }) => data.reason === "Within policy");
+  folder.write({ "edited.jsonl": exported.replace("Within policy", "Whatever") });
+  const edited = await offline.run("audit", "verify", "edited.jsonl");
+  expect(edited).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining(`At position ${position}: The root hash`),
+  });
+
+  folder.write({
+    "forged.jsonl": signedExport(
+      events.map((event) =>
+        event.position === position ? { ...event, data: { ...event.data, decision: "denied" } } : event,
+      ),
+    ).join("\n"),
+  });
+  const forged = await offline.run("audit", "verify", "forged.jsonl");
+  expect(forged).toMatchObject({ status: 1, stdout: expect.stringContaining('"refund" (call "granted")') });
+});
+
+it("finds a changed blob and a missing one, a skill's own file too, and mends both on the next export", async () => {
+  const [file, body] = [sha256Hex("A file."), sha256Hex("Steps of refunds.\n")];
+  const manifest = readdirSync(join(folder.path, "blobs")).find((name) =>
+    readFileSync(join(folder.path, "blobs", name), "utf8").startsWith("---\nname: shipping"),
+  )!;
+  folder.write({ [`blobs/${file}`]: "Another.", [`blobs/${body}`]: "" });
+  rmSync(join(folder.path, "blobs", manifest));
+  const { status, stdout } = await offline.run("audit", "verify", "log.jsonl", "--blobs", "blobs", "--json");
+  expect(status).toBe(1);
+  expect(JSON.parse(stdout).findings).toMatchObject([
+    { code: "blob_changed", message: expect.stringContaining(file) },
+    { code: "blob_changed", position: events.find(({ data }) => data.slug === "refunds").position },
+    { code: "blob_missing", message: expect.stringContaining(manifest) },
+  ]);
+  await cli.text("audit", "export", "--blobs", "blobs");
+  expect((await offline.json("audit", "verify", "log.jsonl", "--blobs", "blobs")).ok).toBe(true);
+});
+
+it.each([
+  [["nothing.jsonl"], "does not exist"],
+  [["blobs"], "is a folder"],
+  [["log.jsonl", "--public-key", "abc"], "is not a public key"],
+  [["log.jsonl", "--since", "empty.json"], "is no checkpoint"],
+  [["log.jsonl", "--since", "changed.json"], "does not fit its own signature"],
+  [["log.jsonl", "--blobs", "nowhere"], "is no folder"],
+])("refuses verify %j", async (args, cause) => {
+  folder.write({ "empty.json": "", "changed.json": exported.split("\n").at(-1)!.replace('"size":', '"size":1') });
+  expect(await offline.run("audit", "verify", ...args)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining(cause),
+  });
+});
+
+it("traces a call to its approval, reviewer, skill version and definition", async () => {
+  const said = await cli.text("audit", "why", history.run.id, "granted");
+  expect(said).toMatch(
+    /asked for refund, own\.\n.*reviewer@example\.com .* approved .*: Within policy\n.*Loaded refunds version 1 /,
+  );
+  expect(said).toContain('"description": "Does refund."');
+  expect((await cli.run("audit", "why", history.run.id, "none")).stderr).toContain("has no call");
+});
+
+it.each([
+  ["held", ["agent_updated", "run_started", "call_authorized"]],
+  ["standing", ["standing_approval_created", "run_started", "agent_skill_loaded", "call_authorized"]],
+  [
+    "reviewed",
+    ["agent_updated", "run_started", "call_paused", "approval_requested", "approval_decided", "call_authorized"],
+  ],
+])("traces the %s call", async (callId, types) => {
+  const chain = await cli.json("audit", "why", history.run.id, callId);
+  expect(chain.events.map(({ type }: any) => type)).toEqual(types);
+});
+
+it("traces a subagent's call through its parent's", async () => {
+  const { callId } = events.find(({ stream, data }) => stream === history.childId && data.callId).data;
+  expect(await cli.text("audit", "why", history.childId, callId)).toMatch(
+    /granted agent:helper[\s\S]*The call subagent started[\s\S]*Loaded notes/,
+  );
+});
+
+it("says what an agent can do, and could", async () => {
+  expect(await cli.text("audit", "access", "support")).toMatch(
+    /Holds +search, wipe[\s\S]*refunds version 1, needs refund, own[\s\S]*In desk, state paying/,
+  );
+  expect(await cli.text("audit", "access", "support", "--at", "1")).toContain("did not exist");
+});
