@@ -119,7 +119,7 @@ export class Skillgate extends Construct {
 
   /** An output's id depends on where the construct stands, so `skillgate bootstrap` finds it by its description. */
   private addOutputs(): void {
-    const outputs: Record<OutputName | "ConsoleUrl", string> = {
+    const outputs: Record<OutputName, string> = {
       ApiUrl: this.url,
       ConsoleUrl: this.consoleUrl,
       TableName: this.table.tableName,

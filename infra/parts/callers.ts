@@ -23,6 +23,8 @@ export function addApi(scope: Construct, setting: Setting, gateway: Gateway): Ha
   setting.storage.grantDelete(api, "payloads");
   // For `skillgate events replay`.
   api.allow(["events:PutEvents"], setting.bus.eventBusArn);
+  // A backup relays the newest commits first.
+  setting.storage.grantRecentCommits(api);
   gateway.route(api);
   return api;
 }
@@ -67,7 +69,7 @@ function requestEnvironment(setting: Setting): Record<string, string> {
   const { keyRateLimit, workerEnvironment } = setting.props;
   return {
     ...callEnvironment(setting),
-    ...(keyRateLimit && { SKILLGATE_RATE_LIMIT: `${Tokenization.stringifyNumber(keyRateLimit)}` }),
+    ...(keyRateLimit && { [ENVIRONMENT.rateLimit]: `${Tokenization.stringifyNumber(keyRateLimit)}` }),
     // Saving a skill warns if there is no browser. The address may hold a token, so only the worker has it.
     ...(workerEnvironment?.SKILLGATE_CDP_URL && { SKILLGATE_CDP_URL: "known-to-the-worker" }),
   };

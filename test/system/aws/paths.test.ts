@@ -150,7 +150,7 @@ describe("roles, as deployed", () => {
     expect(Object.keys(cloud.functions).filter((each) => cloud.mayDo(each, name, resource))).toEqual(["worker"]);
   });
 
-  it("allow a webhook, a signed checkpoint and an erasure", async () => {
+  it("allow a webhook, a signed checkpoint, a backup and an erasure", async () => {
     const cloud = await deploy();
     const receiver = await startEndpoint();
     const team = await newTeam(cloud.operator);
@@ -162,6 +162,7 @@ describe("roles, as deployed", () => {
     expect(receiver.received.map(({ body }) => JSON.parse(body).type)).toEqual(["agent_skill_loaded"]);
     expect(called(cloud, "webhooks")).toContain("secretsmanager:GetSecretValue");
 
+    await team.admin.get("/v1/backup");
     await team.admin.get("/v1/audit/checkpoint");
     expect(cloud.actions.map(({ resource }) => resource)).toContainEqual(expect.stringContaining("/signing/"));
     expect(await team.admin.post("/v1/erasures", { runId: run.id })).toMatchObject({ status: "erased" });
