@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { readBack } from "./read-back.js";
+import { readBack, readOn } from "./read-back.js";
 
 /** Pages as the API does: forward, ending at the limit or after 50,000 events. */
 function logOf(head: number, matches: (position: number) => boolean) {
@@ -53,4 +53,12 @@ it("stops a search that finds nothing, and says how far it came", async () => {
   expect(events).toEqual([]);
   expect(after).toBeGreaterThan(4_800_000);
   expect(after).toBeLessThan(4_900_000);
+});
+
+it.each([1, 180, 390, 100_000])("follows %i new events, and leaves no gap before the older ones", async (added) => {
+  const log = logOf(1000 + added, () => true);
+  const { events, after, upTo } = await readOn(log, {}, await readBack(log, {}, 1000));
+  expect(events.map((event) => event.position)).toEqual(Array.from({ length: upTo - after }, (_, at) => upTo - at));
+  expect(upTo).toBe(added === 390 ? 1200 : 1000 + added);
+  expect(events.length).toBeLessThanOrEqual(200);
 });

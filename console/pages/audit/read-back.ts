@@ -1,6 +1,7 @@
 import type { Skillgate } from "../../../sdk/client.js";
 import type { EventFilter } from "../../../sdk/resources/events.js";
 import type { LedgerEvent } from "../../../shared/contract/events.js";
+import { LIMITS } from "../../../shared/limits.js";
 
 export interface Stretch {
   /** Newest first. */
@@ -41,4 +42,22 @@ export async function readBack(
     [end, width, windows] = [after, Math.min(width * 4, WIDEST), windows + 1];
   }
   return { events: found, after: end, upTo };
+}
+
+/** What a page that follows the log keeps on screen. */
+const MOST_SHOWN = 200;
+
+/** The stretch with what has happened since, once something has or the server has waited long enough. */
+export async function readOn(
+  events: Pick<Skillgate["events"], "list">,
+  filter: EventFilter,
+  stretch: Stretch,
+  signal?: AbortSignal,
+): Promise<Stretch> {
+  const query = { ...filter, after: stretch.upTo, limit: MOST_SHOWN, wait: LIMITS.waitSeconds };
+  const { data, nextAfter, head } = await events.list(query, { signal });
+  // After a burst, catching up would read events only to drop them.
+  if (head - nextAfter > MOST_SHOWN) return readBack(events, filter, head, signal);
+  const all = [...data.toReversed(), ...stretch.events];
+  return { events: all.slice(0, MOST_SHOWN), after: all[MOST_SHOWN]?.position ?? stretch.after, upTo: nextAfter };
 }

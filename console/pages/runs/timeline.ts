@@ -1,18 +1,17 @@
 import type { Actor } from "../../../shared/contract/common.js";
 import type { RunLogEntry, StreamEvent } from "../../../shared/contract/events.js";
 import type { AuthorizedBy, CallStatus, Usage } from "../../../shared/contract/runs.js";
+import type { SubToolLog } from "../../../shared/contract/task-skills.js";
 
-/** A payload's field. It is `erased` where the event has a payload's digest and no payload. */
+/** A payload's field. Where its event has a digest and no payload, it is `erased`, or `held` for the next turn. */
 export type Kept = { value: unknown } | "erased" | "held";
 
 export interface Pause {
   approvalId: string;
   kind: "load" | "execution";
-  slug: string | null;
   capabilities: string[];
   status: "pending" | "approved" | "denied" | "expired" | "cancelled";
   expiresAt: string;
-  endedAt?: string;
   decidedBy?: Actor;
   reason?: string | null;
   remembered?: boolean;
@@ -30,6 +29,8 @@ export interface Step {
   code?: string;
   pause?: Pause;
   authorizedBy?: AuthorizedBy;
+  /** Who granted the approval that authorised it. */
+  approver?: Actor;
   load?: StreamEvent<"agent_skill_loaded">["data"];
   file?: string;
   proposal?: { proposalId: string; slug: string; outcome?: string };
@@ -38,7 +39,7 @@ export interface Step {
   usage?: Usage;
   input?: Kept;
   output?: Kept;
-  toolLog?: unknown;
+  toolLog?: SubToolLog[];
 }
 
 export interface Turn {
@@ -56,6 +57,7 @@ export function timelineOf(entries: RunLogEntry[]): Turn[] {
   const turns: Turn[] = [];
   const steps = new Map<string, Step>();
   const pauses = new Map<string, Pause>();
+  const isErased = entries.some(({ type }) => type === "run_erased");
   for (const entry of entries) {
     const { at } = entry;
     if (entry.type === "run_started")
@@ -75,6 +77,7 @@ export function timelineOf(entries: RunLogEntry[]): Turn[] {
   }
   for (const step of steps.values()) {
     if (step.status === "pending_approval" && step.pause?.status === "approved") step.status = "approved";
+    if (isErased && step.output === "held") step.output = "erased";
   }
   return turns;
 }
@@ -94,7 +97,8 @@ function changeOf(entry: CallEntry, pauses: Map<string, Pause>): Partial<Step> {
     case "call_queued":
     case "call_started": {
       const { capability, authorizedBy } = entry.data;
-      return { status: entry.type === "call_queued" ? "queued" : "running", kind: capability.kind, authorizedBy };
+      const status = entry.type === "call_queued" ? "queued" : "running";
+      return { status, kind: capability.kind, authorizedBy, approver: pauses.get(authorizedBy.id)?.decidedBy };
     }
     case "call_requeued":
       return { status: "queued", awaitingApprovalId: undefined };
@@ -119,7 +123,7 @@ function payloadOf(entry: CallEntry, step: Step): Partial<Step> {
     return {
       input: "arguments" in payload ? { value: payload.arguments } : step.input,
       output: "output" in payload ? { value: payload.output } : step.output,
-      toolLog: payload.toolLog ?? step.toolLog,
+      toolLog: (payload.toolLog as SubToolLog[] | undefined) ?? step.toolLog,
     };
   }
   if (entry.data.payloadDigest === undefined) return {};
@@ -129,14 +133,13 @@ function payloadOf(entry: CallEntry, step: Step): Partial<Step> {
 
 function notePause(entry: RunLogEntry, pauses: Map<string, Pause>): void {
   if (entry.type === "approval_requested") {
-    const { approvalId, kind, skill, capabilities, expiresAt } = entry.data;
-    const asked = { slug: skill?.slug ?? null, capabilities: capabilities.map(({ name }) => name) };
-    pauses.set(approvalId, { approvalId, kind, ...asked, status: "pending", expiresAt });
+    const { approvalId, kind, capabilities, expiresAt } = entry.data;
+    const names = capabilities.map(({ name }) => name);
+    pauses.set(approvalId, { approvalId, kind, capabilities: names, status: "pending", expiresAt });
     return;
   }
   const pause = "approvalId" in entry.data && pauses.get(entry.data.approvalId as string);
   if (!pause) return;
-  pause.endedAt = entry.at;
   if (entry.type === "approval_expired") pause.status = "expired";
   if (entry.type === "approval_cancelled") Object.assign(pause, { status: "cancelled", reason: entry.data.reason });
   if (entry.type === "approval_decided") {
@@ -144,4 +147,19 @@ function notePause(entry: RunLogEntry, pauses: Map<string, Pause>): void {
     const byStanding = !remembered && standingApprovalId !== undefined;
     Object.assign(pause, { status, decidedBy, reason, remembered, byStanding });
   }
+}
+
+/** A turn is one line, and so is each of its calls. */
+export function lengthOf(turns: Turn[]): number {
+  return turns.reduce((sum, { steps }) => sum + 1 + steps.length, 0);
+}
+
+/** What is left without the first lines. A turn that is cut keeps its heading. */
+export function linesFrom(turns: Turn[], skipped: number): Turn[] {
+  let left = skipped;
+  return turns.flatMap((turn) => {
+    const cut = left;
+    left -= 1 + turn.steps.length;
+    return left >= 0 ? [] : [{ ...turn, steps: turn.steps.slice(Math.max(0, cut - 1)) }];
+  });
 }

@@ -1,0 +1,146 @@
+import type { ReactNode } from "react";
+import { useNavigate } from "react-router";
+import type { Agent, CreateAgent } from "../../../shared/contract/capabilities.js";
+import { useSession } from "../../app/session.js";
+import { useForm } from "../../forms/form.js";
+import { Choice, Picks, TextInput } from "../../forms/inputs.js";
+import { changed } from "../../forms/parse.js";
+import { Dialog } from "../../ui/dialog.js";
+import { Loaded } from "../../ui/states.js";
+import { useHoldings } from "./holdings.js";
+
+export const PROPOSALS: Record<Agent["proposals"], string> = {
+  on: "Allowed",
+  review: "Always reviewed",
+  off: "Not allowed",
+};
+export const LISTINGS: Record<Agent["skillListing"], string> = { tools: "One tool for each", search: "By search" };
+const HELD = [
+  ["toolIds", "Tools"],
+  ["flowIds", "Flows"],
+  ["agentIds", "Subagents"],
+] as const;
+
+type Draft = Pick<Agent, "name" | "toolIds" | "flowIds" | "agentIds" | "proposals" | "skillListing"> &
+  Record<"description" | "maxTurns" | "model" | "systemPrompt", string>;
+
+function draftOf(agent?: Agent): Draft {
+  const {
+    name = "",
+    toolIds = [],
+    flowIds = [],
+    agentIds = [],
+    proposals = "on",
+    skillListing = "tools",
+  } = agent ?? {};
+  return {
+    name,
+    toolIds,
+    flowIds,
+    agentIds,
+    proposals,
+    skillListing,
+    description: agent?.description ?? "",
+    maxTurns: String(agent?.maxTurns ?? 20),
+    model: agent?.model ?? "",
+    systemPrompt: agent?.systemPrompt ?? "",
+  };
+}
+
+function fieldsOf(draft: Draft): CreateAgent {
+  return {
+    ...draft,
+    name: draft.name.trim(),
+    description: draft.description || null,
+    maxTurns: Number(draft.maxTurns),
+    model: draft.model.trim() || null,
+    systemPrompt: draft.systemPrompt || null,
+  };
+}
+
+export function AgentForm({ agent, onClose }: { agent?: Agent; onClose(): void }): ReactNode {
+  const { api } = useSession();
+  const navigate = useNavigate();
+  const holdings = useHoldings();
+  const save = (draft: Draft, initial: Draft): Promise<Agent> =>
+    agent
+      ? api.agents.update(agent.id, changed(fieldsOf(initial), fieldsOf(draft)))
+      : api.agents.create(fieldsOf(draft));
+  const form = useForm(draftOf(agent), save, {
+    done: "Agent saved",
+    onDone({ id, name }): void {
+      onClose();
+      // The address may hold the name that it had.
+      if (name !== agent?.name) void navigate(`/agents/${id}`, { replace: agent !== undefined });
+    },
+  });
+  return (
+    <Dialog
+      title={agent ? `Edit ${agent.name}` : "New agent"}
+      wide
+      onClose={onClose}
+      action={form}
+      submit={{ label: "Save agent", run: form.submit, disabled: agent && !form.dirty }}
+    >
+      <TextInput form={form} name="name" label="Name" hint="Letters, digits, _ and -." mono required />
+      <TextInput
+        form={form}
+        name="description"
+        label="Description"
+        hint="What another agent reads when it holds this one."
+        rows={1}
+      />
+      <div className="columns">
+        <TextInput
+          form={form}
+          name="maxTurns"
+          label="Turns for each message"
+          hint="A grant needs at least 2."
+          type="number"
+          min={1}
+          max={10_000}
+          required
+        />
+        <Choice form={form} name="proposals" label="Proposing skills" options={PROPOSALS} />
+        <Choice
+          form={form}
+          name="skillListing"
+          label="Skills are listed"
+          hint="Search suits many skills."
+          options={LISTINGS}
+        />
+      </div>
+      <div className="stack tight">
+        <h3>Held without approval</h3>
+        <Loaded query={holdings}>
+          {(offered) => (
+            <div className="columns">
+              {HELD.map(([name, label]) => (
+                <Picks
+                  key={name}
+                  form={form}
+                  name={name}
+                  label={label}
+                  boxed
+                  options={offered
+                    .filter(({ id, field }) => field === name && (id !== agent?.id || agent.agentIds.includes(id)))
+                    .map((holding) => ({ value: holding.id, label: holding.name }))}
+                />
+              ))}
+            </div>
+          )}
+        </Loaded>
+      </div>
+      <h3>When Skillgate drives it, in a chat or as a subagent</h3>
+      <TextInput
+        form={form}
+        name="model"
+        label="Model"
+        hint="bedrock/…, anthropic/… or openai/…"
+        placeholder="The operator's default"
+        mono
+      />
+      <TextInput form={form} name="systemPrompt" label="System prompt" rows={3} />
+    </Dialog>
+  );
+}

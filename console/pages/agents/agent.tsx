@@ -1,0 +1,91 @@
+import { useQuery } from "@tanstack/react-query";
+import { Lock, MessagesSquare, Pencil, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Route, Routes, useNavigate, useParams } from "react-router";
+import type { Agent } from "../../../shared/contract/capabilities.js";
+import { NotFound } from "../../app/not-found.js";
+import { useSession } from "../../app/session.js";
+import { Confirm } from "../../forms/dialogs.js";
+import { Button, ButtonLink } from "../../ui/button.js";
+import { PageHeader } from "../../ui/page.js";
+import { Empty, Loaded } from "../../ui/states.js";
+import { Tabs } from "../../ui/tabs.js";
+import { Visible } from "../../ui/visible.js";
+import { AgentForm } from "./agent-form.js";
+import { AccessHistory } from "./history.js";
+import { Overview } from "./overview.js";
+
+export function AgentPage(): ReactNode {
+  const { id = "" } = useParams();
+  const { api } = useSession();
+  const agent = useQuery({ queryKey: ["agent", id], queryFn: ({ signal }) => api.agents.get(id, { signal }) });
+  return <Loaded query={agent}>{(found) => <Found key={found.id} agent={found} path={`/agents/${id}`} />}</Loaded>;
+}
+
+function Found({ agent, path }: { agent: Agent; path: string }): ReactNode {
+  const { api, can } = useSession();
+  const navigate = useNavigate();
+  const [open, setOpen] = useState<"edit" | "delete">();
+  const onClose = (): void => setOpen(undefined);
+  const actions = (
+    <>
+      {can("RUNS:WRITE", "AUDIT:READ") && (
+        <ButtonLink icon={MessagesSquare} to={`/runs?agentId=${agent.id}`}>
+          Its runs
+        </ButtonLink>
+      )}
+      {can("TOOLS:WRITE") && (
+        <>
+          <Button icon={Pencil} onClick={() => setOpen("edit")}>
+            Edit
+          </Button>
+          <Button variant="danger" icon={Trash2} onClick={() => setOpen("delete")}>
+            Delete
+          </Button>
+        </>
+      )}
+    </>
+  );
+  const history = can("AUDIT:READ") ? (
+    <AccessHistory agent={agent.id} />
+  ) : (
+    <Empty icon={Lock} title="Your key cannot open History">
+      It needs the scope AUDIT:READ.
+    </Empty>
+  );
+  return (
+    <>
+      <PageHeader
+        title={agent.name}
+        description={agent.description && <Visible text={agent.description} />}
+        back={{ to: "/agents", label: "Agents" }}
+        actions={actions}
+      />
+      <Tabs
+        label="Agent"
+        tabs={[
+          { to: path, label: "Overview", end: true },
+          can("AUDIT:READ") && { to: `${path}/history`, label: "History" },
+        ]}
+      />
+      <Routes>
+        <Route index element={<Overview agent={agent} />} />
+        <Route path="history" element={history} />
+        <Route path="*" element={<NotFound />} />
+      </Routes>
+      {open === "edit" && <AgentForm agent={agent} onClose={onClose} />}
+      {open === "delete" && (
+        <Confirm
+          title={`Delete ${agent.name}?`}
+          label="Delete agent"
+          done="Agent deleted"
+          run={() => api.agents.delete(agent.id)}
+          onDone={() => navigate("/agents", { replace: true })}
+          onClose={onClose}
+        >
+          Its bindings and standing approvals go with it, and it can run no more. Its history stays in the log.
+        </Confirm>
+      )}
+    </>
+  );
+}

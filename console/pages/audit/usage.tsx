@@ -1,0 +1,165 @@
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { UsageFilter } from "../../../sdk/resources/usage.js";
+import type { NeverLoadedSkill, UsageCounts, UsageRow } from "../../../shared/contract/usage.js";
+import { usePaged } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { AgentFilter, TextFilter, useFilters } from "../../forms/filters.js";
+import { plural } from "../../text/format.js";
+import { Badge } from "../../ui/badge.js";
+import { Section } from "../../ui/page.js";
+import { Empty, Loaded } from "../../ui/states.js";
+import { type Column, PagedTable } from "../../ui/table.js";
+import { Segments } from "../../ui/tabs.js";
+import { RelativeTime } from "../../ui/time.js";
+import { AgentLink, SectionLink, ShortId, SkillLink } from "../agents/links.js";
+import { DayChart, type Series } from "./day-chart.js";
+import { dayAfter, daysBetween } from "./days.js";
+
+const SPANS = { 7: "7 days", 30: "30 days", 90: "90 days" };
+const ROWS = 15;
+const USE: Series[] = [
+  { count: "loads", label: "Loads", colour: "var(--accent)" },
+  { count: "executions", label: "Task executions", colour: "var(--info)" },
+];
+const DECISIONS: Series[] = [
+  { count: "approvals", label: "Approved", colour: "var(--accent)" },
+  { count: "denials", label: "Denied", colour: "var(--danger)" },
+  { count: "expiries", label: "Expired", colour: "var(--border-strong)" },
+];
+
+export function Usage(): ReactNode {
+  const { api } = useSession();
+  const [{ days: asked = "", agentId, skillId, by }, change] = useFilters<"days" | "agentId" | "skillId" | "by">();
+  const days = Object.hasOwn(SPANS, asked) ? asked : "30";
+  const filter = { from: dayAfter(new Date().toISOString(), 1 - Number(days)), agentId, skillId };
+  const daily = useQuery({
+    queryKey: ["usage", "day", filter],
+    queryFn: ({ signal }) => api.usage.get({ ...filter, by: "day", limit: 200 }, { signal }),
+  });
+  const dimension = by === "agent" ? by : "skill";
+  return (
+    <div className="stack loose">
+      <div className="stack">
+        <search className="row filter-bar" aria-label="Filters">
+          <Segments<string> label="Span" options={SPANS} value={days} onChange={(value) => change({ days: value })} />
+          <AgentFilter value={agentId} onChange={(value) => change({ agentId: value })} />
+          <TextFilter label="Skill slug or id" value={skillId} onChange={(value) => change({ skillId: value })} />
+          <span className="muted small">Days are in UTC.</span>
+        </search>
+        <Loaded query={daily}>
+          {({ from, to, data }) => (
+            <div className="charts">
+              <DayChart title="Use of skills" series={USE} days={daysBetween(from, to)} rows={data} />
+              <DayChart title="Requests for approval" series={DECISIONS} days={daysBetween(from, to)} rows={data} />
+            </div>
+          )}
+        </Loaded>
+      </div>
+      <Section
+        title="Most used"
+        actions={
+          <Segments
+            label="Rows"
+            options={{ skill: "By skill", agent: "By agent" }}
+            value={dimension}
+            onChange={(value) => change({ by: value })}
+          />
+        }
+      >
+        <MostUsed key={dimension} filter={{ ...filter, by: dimension }} />
+      </Section>
+      <Section
+        title="Never loaded"
+        description="No agent has used these, at any time. One that is bound still takes room in the agent's context."
+      >
+        <NeverLoaded />
+      </Section>
+    </div>
+  );
+}
+
+function nameOf({ agentId, agentName, skillId, slug }: UsageRow): ReactNode {
+  if (agentId) {
+    return agentName ? (
+      <SectionLink section="agents" to={`/agents/${agentId}`}>
+        {agentName}
+      </SectionLink>
+    ) : (
+      <AgentLink id={agentId} />
+    );
+  }
+  if (!skillId) return <span className="muted">Single calls of tools</span>;
+  return slug ? (
+    <SkillLink id={skillId} slug={slug} />
+  ) : (
+    <span className="muted">
+      Deleted: <ShortId id={skillId} />
+    </span>
+  );
+}
+
+function MostUsed({ filter }: { filter: UsageFilter }): ReactNode {
+  const { api } = useSession();
+  const paged = usePaged(["usage", filter], (cursor, signal) =>
+    api.usage.get({ ...filter, cursor, limit: ROWS }, { signal }),
+  );
+  const counted = (header: string, read: (row: UsageCounts) => number, optional = true): Column<UsageRow> => ({
+    header,
+    optional,
+    end: true,
+    cell: (row) => (read(row) > 0 ? read(row).toLocaleString("en") : <span className="muted">0</span>),
+  });
+  const columns: Column<UsageRow>[] = [
+    { header: filter.by === "agent" ? "Agent" : "Skill", grow: true, cell: nameOf },
+    counted("Loads", (row) => row.loads, false),
+    counted("Executions", (row) => row.executions, false),
+    counted("Approved", (row) => row.approvals),
+    counted("Denied", (row) => row.denials),
+    counted("Expired", (row) => row.expiries),
+    counted("Tokens", (row) => row.inputTokens + row.outputTokens),
+  ];
+  const empty = <Empty title="No use in this span">Loads and decisions are counted as agents work.</Empty>;
+  return (
+    <PagedTable
+      label="Most used"
+      paged={paged}
+      columns={columns}
+      rowKey={(row) => row.agentId ?? row.skillId ?? ""}
+      empty={empty}
+    />
+  );
+}
+
+const UNUSED: Column<NeverLoadedSkill>[] = [
+  {
+    header: "Skill",
+    grow: true,
+    cell: ({ skillId, slug, kind }) => (
+      <>
+        <SkillLink id={skillId} slug={slug} /> {kind === "task" && <Badge>Task</Badge>}
+      </>
+    ),
+  },
+  {
+    header: "Bound to",
+    cell: ({ agents }) => (agents > 0 ? plural(agents, "agent") : <span className="muted">No agent</span>),
+  },
+  { header: "Created", optional: true, end: true, cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
+];
+
+function NeverLoaded(): ReactNode {
+  const { api } = useSession();
+  const paged = usePaged(["never loaded"], (cursor, signal) =>
+    api.usage.neverLoaded({ cursor, limit: ROWS }, { signal }),
+  );
+  return (
+    <PagedTable
+      label="Never loaded"
+      paged={paged}
+      columns={UNUSED}
+      rowKey={({ skillId }) => skillId}
+      empty={<Empty title="No skill is unused" />}
+    />
+  );
+}

@@ -1,0 +1,11 @@
+import { duration } from "../../text/format.js";
+
+/** As `duration`, but fine enough for a call. */
+export function briefDuration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.max(milliseconds, 0)} ms`;
+  return milliseconds < 10_000 ? `${(milliseconds / 1000).toFixed(1)} s` : duration(milliseconds);
+}
+
+export function elapsed(from: string, to: string): string {
+  return briefDuration(Date.parse(to) - Date.parse(from));
+}

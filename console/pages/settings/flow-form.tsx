@@ -1,0 +1,90 @@
+import type { ReactNode } from "react";
+import type { Flow } from "../../../shared/contract/capabilities.js";
+import type { FlowDefinition } from "../../../shared/contract/definitions.js";
+import { useSession } from "../../app/session.js";
+import { useForm } from "../../forms/form.js";
+import { HEADERS_HINT } from "../../forms/http.js";
+import { Choice, TextInput } from "../../forms/inputs.js";
+import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { Dialog } from "../../ui/dialog.js";
+
+const TARGETS: Record<Flow["target"]["type"], string> = { http: "An HTTP endpoint", stateMachine: "A state machine" };
+
+type Draft = Record<"name" | "description" | "inputSchema" | `target.${"type" | "url" | "headers" | "arn"}`, string>;
+
+function draftOf(flow?: Flow): Draft {
+  const { name = "", description = "", inputSchema, target } = flow ?? {};
+  const http = target?.type === "http" ? target : undefined;
+  return {
+    name,
+    description,
+    inputSchema: objectText(inputSchema),
+    "target.type": target?.type ?? "http",
+    "target.url": http?.url ?? "",
+    "target.headers": headersText(http?.headers),
+    "target.arn": target?.type === "stateMachine" ? target.arn : "",
+  };
+}
+
+function definitionOf(draft: Draft): FlowDefinition {
+  return {
+    name: draft.name.trim(),
+    description: draft.description,
+    inputSchema: objectIn(draft.inputSchema, "inputSchema") ?? undefined,
+    target:
+      draft["target.type"] === "http"
+        ? {
+            type: "http",
+            url: draft["target.url"].trim(),
+            headers: headersIn(draft["target.headers"], "target.headers"),
+          }
+        : { type: "stateMachine", arn: draft["target.arn"].trim() },
+  };
+}
+
+export function FlowForm({ flow, onClose }: { flow?: Flow; onClose(): void }): ReactNode {
+  const { api } = useSession();
+  const save = (draft: Draft, initial: Draft): Promise<Flow> =>
+    flow
+      ? api.flows.update(flow.id, changed(definitionOf(initial), definitionOf(draft)))
+      : api.flows.create(definitionOf(draft));
+  const form = useForm(draftOf(flow), save, { done: "Draft saved. Publish it for runs to call it.", onDone: onClose });
+  return (
+    <Dialog
+      title={flow ? `Edit ${flow.name}` : "New flow"}
+      wide
+      onClose={onClose}
+      action={form}
+      submit={{ label: "Save draft", run: form.submit, disabled: flow && !form.dirty }}
+    >
+      <div className="columns">
+        <TextInput form={form} name="name" label="Name" mono required />
+        <Choice form={form} name="target.type" label="Target" options={TARGETS} />
+      </div>
+      <TextInput form={form} name="description" label="Description" hint="What a model reads." rows={2} required />
+      {form.draft["target.type"] === "http" ? (
+        <>
+          <TextInput form={form} name="target.url" label="URL" hint="The arguments are posted to it." mono required />
+          <TextInput form={form} name="target.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
+        </>
+      ) : (
+        <TextInput
+          form={form}
+          name="target.arn"
+          label="ARN"
+          hint="On AWS only, and among the stack's flowStateMachines."
+          mono
+          required
+        />
+      )}
+      <TextInput
+        form={form}
+        name="inputSchema"
+        label="Input schema"
+        hint="A JSON Schema for its arguments. Optional."
+        rows={4}
+        mono
+      />
+    </Dialog>
+  );
+}

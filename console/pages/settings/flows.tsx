@@ -1,0 +1,89 @@
+import { Workflow } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Flow } from "../../../shared/contract/capabilities.js";
+import { useAction, usePaged } from "../../app/queries.js";
+import { useSession } from "../../app/session.js";
+import { Confirm } from "../../forms/dialogs.js";
+import { Badge, StatusBadge } from "../../ui/badge.js";
+import { Button } from "../../ui/button.js";
+import { Empty } from "../../ui/states.js";
+import { type Column, PagedTable } from "../../ui/table.js";
+import { Visible } from "../../ui/visible.js";
+import { hostOf, Intro, Named } from "./cells.js";
+import { DefinitionButtons, DefinitionView, type Open } from "./definition.js";
+import { FlowForm } from "./flow-form.js";
+
+function targetOf({ target }: Flow): string {
+  return target.type === "http"
+    ? `POST ${hostOf(target.url)}`
+    : `State machine ${target.arn.split(":stateMachine:")[1]}`;
+}
+
+export function Flows(): ReactNode {
+  const { api, can } = useSession();
+  const flows = usePaged(["flows"], (cursor, signal) => api.flows.list({ cursor }, { signal }));
+  const publish = useAction((id: string) => api.flows.publish(id), { done: ({ name }) => `Published ${name}` });
+  const [open, setOpen] = useState<Open<Flow>>();
+  const onClose = (): void => setOpen(undefined);
+  const columns: Column<Flow>[] = [
+    {
+      header: "Flow",
+      grow: true,
+      cell: ({ name, description, status, digest, publishedDigest }) => (
+        <Named name={name} about={description}>
+          <StatusBadge status={status} />
+          {publishedDigest && publishedDigest !== digest && <Badge tone="warning">Edited since</Badge>}
+        </Named>
+      ),
+    },
+    { header: "Target", optional: true, cell: (flow) => <Visible text={targetOf(flow)} /> },
+    {
+      header: "",
+      cell: (flow) => (
+        <DefinitionButtons row={flow} onOpen={setOpen}>
+          {flow.digest !== flow.publishedDigest && (
+            <Button
+              small
+              aria-label={`Publish ${flow.name}`}
+              busy={publish.isPending && publish.variables === flow.id}
+              onClick={() => publish.mutate(flow.id)}
+            >
+              Publish
+            </Button>
+          )}
+        </DefinitionButtons>
+      ),
+    },
+  ];
+  return (
+    <div className="stack">
+      <Intro add="New flow" onAdd={can("TOOLS:WRITE") && (() => setOpen({ edit: undefined }))}>
+        Longer work that an agent starts. Runs call a flow as it stood when it was last published.
+      </Intro>
+      <PagedTable
+        label="Flows"
+        paged={flows}
+        columns={columns}
+        rowKey={({ id }) => id}
+        empty={
+          <Empty icon={Workflow} title="No flows yet">
+            A flow is an HTTP endpoint or, on AWS, a Step Functions state machine.
+          </Empty>
+        }
+      />
+      {open && "edit" in open && <FlowForm flow={open.edit} onClose={onClose} />}
+      {open && "view" in open && <DefinitionView row={open.view} onClose={onClose} />}
+      {open && "remove" in open && (
+        <Confirm
+          title={`Delete ${open.remove.name}?`}
+          label="Delete flow"
+          done="Flow deleted"
+          run={() => api.flows.delete(open.remove.id)}
+          onClose={onClose}
+        >
+          No agent can call it afterwards, and a skill that names it grants nothing for it.
+        </Confirm>
+      )}
+    </div>
+  );
+}

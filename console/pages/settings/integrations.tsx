@@ -1,0 +1,79 @@
+import { Plug } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { Integration } from "../../../shared/contract/integrations.js";
+import { useSession } from "../../app/session.js";
+import { Confirm } from "../../forms/dialogs.js";
+import { plural } from "../../text/format.js";
+import { spelledOut } from "../../text/invisible.js";
+import { Empty, Loaded } from "../../ui/states.js";
+import { type Column, Table } from "../../ui/table.js";
+import { Visible } from "../../ui/visible.js";
+import { useIntegrations } from "../tasks/tools.js";
+import { hostOf, Intro, Named } from "./cells.js";
+import { DefinitionButtons, DefinitionView, type Open } from "./definition.js";
+import { IntegrationForm } from "./integration-form.js";
+
+function aboutOf(integration: Integration): string {
+  if (integration.protocol === "desktop")
+    return `A desktop over ${integration.transport} at ${hostOf(integration.host)}`;
+  return `${plural(integration.endpoints.length, "endpoint")} at ${hostOf(integration.base_url)}`;
+}
+
+export function Integrations(): ReactNode {
+  const { api, can } = useSession();
+  const integrations = useIntegrations();
+  const [open, setOpen] = useState<Open<Integration>>();
+  const onClose = (): void => setOpen(undefined);
+  const columns: Column<Integration>[] = [
+    {
+      header: "Integration",
+      grow: true,
+      cell: (integration) => (
+        <>
+          <Named name={integration.name} about={aboutOf(integration)} />
+          {integration.warnings.map(({ message }) => (
+            <div key={message} className="small fault">
+              <Visible text={message} />
+            </div>
+          ))}
+        </>
+      ),
+    },
+    { header: "", cell: (integration) => <DefinitionButtons row={integration} onOpen={setOpen} /> },
+  ];
+  return (
+    <div className="stack">
+      <Intro add="New integration" onAdd={can("TOOLS:WRITE") && (() => setOpen({ edit: undefined }))}>
+        The REST APIs and desktops that task skills work with.
+      </Intro>
+      <Loaded query={integrations}>
+        {(rows) => (
+          <Table
+            label="Integrations"
+            rows={rows}
+            columns={columns}
+            rowKey={({ id }) => id}
+            empty={
+              <Empty icon={Plug} title="No integrations yet">
+                Save one here, and then choose it in a task skill.
+              </Empty>
+            }
+          />
+        )}
+      </Loaded>
+      {open && "edit" in open && <IntegrationForm integration={open.edit} onClose={onClose} />}
+      {open && "view" in open && <DefinitionView row={open.view} onClose={onClose} />}
+      {open && "remove" in open && (
+        <Confirm
+          title={`Delete ${spelledOut(open.remove.name)}?`}
+          label="Delete integration"
+          done="Integration deleted"
+          run={() => api.integrations.delete(open.remove.id)}
+          onClose={onClose}
+        >
+          No task skill can use it afterwards.
+        </Confirm>
+      )}
+    </div>
+  );
+}

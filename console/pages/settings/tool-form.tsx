@@ -1,0 +1,103 @@
+import type { ReactNode } from "react";
+import type { Tool } from "../../../shared/contract/capabilities.js";
+import type { ToolDefinition } from "../../../shared/contract/definitions.js";
+import { useSession } from "../../app/session.js";
+import { useForm } from "../../forms/form.js";
+import { HEADERS_HINT, type HttpDraft, httpDraft, httpOf } from "../../forms/http.js";
+import { HttpInputs } from "../../forms/http-inputs.js";
+import { Choice, TextInput, Toggle } from "../../forms/inputs.js";
+import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { Dialog } from "../../ui/dialog.js";
+import { Notice } from "../../ui/notice.js";
+
+const TYPES: Record<Tool["type"], string> = {
+  http: "HTTP: Skillgate makes a request",
+  mcp: "MCP: Skillgate calls a server's tool",
+  client: "Client: the agent's process runs it",
+};
+
+interface Draft extends HttpDraft, Pick<Tool, "name" | "description" | "type" | "approvalRequired"> {
+  inputSchema: string;
+  "mcp.url": string;
+  "mcp.tool": string;
+  "mcp.headers": string;
+}
+
+function draftOf(tool?: Tool): Draft {
+  const { name = "", description = "", type = "http", approvalRequired = false, inputSchema, http, mcp } = tool ?? {};
+  return {
+    name,
+    description,
+    type,
+    approvalRequired,
+    inputSchema: objectText(inputSchema),
+    ...httpDraft(http),
+    "mcp.url": mcp?.url ?? "",
+    "mcp.tool": mcp?.tool ?? "",
+    "mcp.headers": headersText(mcp?.headers),
+  };
+}
+
+function definitionOf(draft: Draft): ToolDefinition {
+  const { type, description, approvalRequired } = draft;
+  const inputSchema = objectIn(draft.inputSchema, "inputSchema") ?? undefined;
+  const described = { name: draft.name.trim(), description, approvalRequired, inputSchema };
+  if (type === "client") return { ...described, type };
+  if (type === "http") return { ...described, type, http: httpOf(draft) };
+  const headers = headersIn(draft["mcp.headers"], "mcp.headers");
+  return { ...described, type, mcp: { url: draft["mcp.url"].trim(), tool: draft["mcp.tool"].trim(), headers } };
+}
+
+export function ToolForm({ tool, onClose }: { tool?: Tool; onClose(): void }): ReactNode {
+  const { api } = useSession();
+  const save = (draft: Draft, initial: Draft): Promise<Tool> =>
+    tool
+      ? api.tools.update(tool.id, changed(definitionOf(initial), definitionOf(draft)))
+      : api.tools.create(definitionOf(draft));
+  const form = useForm(draftOf(tool), save, { done: "Tool saved", onDone: onClose });
+  return (
+    <Dialog
+      title={tool ? `Edit ${tool.name}` : "New tool"}
+      wide
+      onClose={onClose}
+      action={form}
+      submit={{ label: "Save tool", run: form.submit, disabled: tool && !form.dirty }}
+    >
+      {tool && (
+        <Notice>
+          An approval covers the definition that its reviewer saw. After any change, a skill that needs this tool asks
+          again.
+        </Notice>
+      )}
+      <div className="columns">
+        <TextInput form={form} name="name" label="Name" mono required />
+        <Choice form={form} name="type" label="Type" options={TYPES} />
+      </div>
+      <TextInput form={form} name="description" label="Description" hint="What a model reads." rows={2} required />
+      {form.draft.type === "http" && <HttpInputs form={form} />}
+      {form.draft.type === "mcp" && (
+        <>
+          <div className="columns">
+            <TextInput form={form} name="mcp.url" label="Server URL" mono required />
+            <TextInput form={form} name="mcp.tool" label="The tool's name there" mono required />
+          </div>
+          <TextInput form={form} name="mcp.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
+        </>
+      )}
+      <TextInput
+        form={form}
+        name="inputSchema"
+        label="Input schema"
+        hint="A JSON Schema for its arguments. Optional."
+        rows={4}
+        mono
+      />
+      <Toggle
+        form={form}
+        name="approvalRequired"
+        label="Approve each call"
+        hint="Every call pauses, and the reviewer sees its arguments."
+      />
+    </Dialog>
+  );
+}
