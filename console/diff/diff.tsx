@@ -10,7 +10,11 @@ const SIGNS = { added: "+", removed: "−", same: "", gap: "" };
 export function Diff({ label, before, after }: { label: string; before: string; after: string }): ReactNode {
   const rows = useMemo(() => diffRows(before, after), [before, after]);
   if (rows?.length === 0) {
-    return <p className="muted">{before === after ? "The text is the same." : "Only line endings differ."}</p>;
+    return (
+      <p className="muted">
+        <Visible text={`${label}: ${before === after ? "the text is the same" : "only line endings differ"}.`} />
+      </p>
+    );
   }
   if (!rows) {
     return (

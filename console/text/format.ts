@@ -27,5 +27,6 @@ export function byteSize(bytes: number): string {
 }
 
 export function actorName(actor: Actor): string {
-  return actor.type === "system" ? "Skillgate" : (actor.principal ?? actor.keyId ?? "a key");
+  if (actor.type === "system") return "Skillgate";
+  return actor.principal ?? actor.keyId?.slice(0, "key_".length + 8) ?? "a key";
 }

@@ -1,8 +1,11 @@
 import { ChevronLeft, ChevronRight } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 import type { Paged } from "../app/queries.js";
 import { Button } from "./button.js";
 import { Loaded } from "./states.js";
+
+/** In pixels: clear of a phone's header. */
+const TOP_MARGIN = 72;
 
 export interface Column<T> {
   /** An empty one is the column of a row's buttons. */
@@ -59,9 +62,15 @@ export function Table<T>({ label, columns, rows, rowKey, empty }: TableProps<T> 
 }
 
 export function PagedTable<T>({ paged, ...table }: TableProps<T> & { paged: Paged<T> }): ReactNode {
-  const { query } = paged;
+  const { query, number } = paged;
+  const frame = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each page is to be read from its top
+  useEffect((): void => {
+    const top = frame.current?.getBoundingClientRect().top ?? 0;
+    if (top < 0) scrollBy(0, top - TOP_MARGIN);
+  }, [number]);
   return (
-    <div className="stack" aria-busy={query.isPlaceholderData}>
+    <div className="stack" ref={frame} aria-busy={query.isPlaceholderData}>
       <Loaded query={query}>{({ data }) => <Table {...table} rows={data} />}</Loaded>
       <Pager paged={paged} label={table.label} />
     </div>

@@ -30,7 +30,7 @@ function watch(listener: () => void): () => void {
 
 export function toast(message: string, tone: Toast["tone"] = "success"): void {
   const id = ++lastId;
-  show([...toasts.slice(-2), { id, message, tone }]);
+  show([...toasts.filter((one) => one.tone === "danger").slice(-2), { id, message, tone }]);
   setTimeout(() => dismiss(id), SHOWN_MS[tone]);
 }
 

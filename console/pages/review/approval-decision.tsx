@@ -1,11 +1,11 @@
 import { useQueryClient } from "@tanstack/react-query";
-import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Approval } from "../../../shared/contract/review.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Button } from "../../ui/button.js";
 import { ErrorNotice } from "../../ui/notice.js";
+import { ApproveButton } from "./approve-button.js";
 import { ReasonDialog } from "./reason-dialog.js";
 import { TimeLeft } from "./time-left.js";
 import { Verdict } from "./verdict.js";
@@ -44,14 +44,7 @@ export function ApprovalDecision({ approval, next }: { approval: Approval; next?
           Deny
         </Button>
         {kind === "load" && <Button onClick={() => ask("remember")}>Approve and remember</Button>}
-        <Button
-          variant="primary"
-          icon={Check}
-          busy={decide.isPending}
-          onClick={() => decide.mutate({ choice: "approve" })}
-        >
-          Approve
-        </Button>
+        <ApproveButton label="Approve" busy={decide.isPending} approve={() => decide.mutate({ choice: "approve" })} />
       </div>
       {asking === "deny" && (
         <ReasonDialog

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { JsonObject } from "../../../shared/contract/common.js";
 import type { DefinedCapability } from "../../../shared/contract/review.js";
 import { Diff } from "../../diff/diff.js";
+import { countInvisible } from "../../text/invisible.js";
 import { Badge } from "../../ui/badge.js";
 import { JsonView } from "../../ui/code.js";
 import { Notice } from "../../ui/notice.js";
@@ -58,6 +59,7 @@ function Capability({
   const hosts = [...new Set(destinations.flatMap(({ host }) => host ?? []))];
   const same = baseline?.capabilities.some((one) => one.digest === digest);
   const earlier = same ? undefined : baseline?.capabilities.find((one) => one.name === name);
+  const hidesText = countInvisible(pretty(definition)) > 0;
   const asksEachTime = Boolean(definition.approvalRequired ?? definition.approval_required);
   return (
     <li className="stack tight">
@@ -68,6 +70,7 @@ function Capability({
         <Badge>{KINDS[kind]}</Badge>
         {inline && <Badge>Defined in the skill</Badge>}
         {asksEachTime && <Badge tone="info">Each call needs approval</Badge>}
+        {hidesText && <Badge tone="danger">Has invisible characters</Badge>}
         <span className="grow" />
         {same && <Badge tone="success">Same as last approved</Badge>}
         {baseline && !same && (
@@ -103,7 +106,7 @@ function Capability({
       {earlier?.definition && (
         <Diff label="Definition" before={pretty(earlier.definition)} after={pretty(definition)} />
       )}
-      <details>
+      <details open={hidesText}>
         <summary className="small">Full definition</summary>
         <JsonView value={definition} />
       </details>

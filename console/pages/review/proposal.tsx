@@ -1,5 +1,4 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { Check } from "lucide-react";
 import { Fragment, type ReactNode, useState } from "react";
 import type { ProposalDetail } from "../../../shared/contract/review.js";
 import { POLL_MS } from "../../app/pending.js";
@@ -10,6 +9,7 @@ import { ErrorNotice, Notice } from "../../ui/notice.js";
 import { Facts, Section } from "../../ui/page.js";
 import { Loaded } from "../../ui/states.js";
 import { RelativeTime } from "../../ui/time.js";
+import { ApproveButton } from "./approve-button.js";
 import { Capabilities } from "./capability.js";
 import { ReasonDialog } from "./reason-dialog.js";
 import { Named, Request } from "./request.js";
@@ -105,15 +105,12 @@ function Decision({ proposal: { id, status, stale, history }, next }: ProposalPr
         <Button variant="danger" onClick={() => setRejecting(true)}>
           Reject
         </Button>
-        <Button
-          variant="primary"
-          icon={Check}
+        <ApproveButton
+          label="Approve and publish"
           disabled={stale}
           busy={decide.isPending}
-          onClick={() => decide.mutate({ choice: "approve" })}
-        >
-          Approve and publish
-        </Button>
+          approve={() => decide.mutate({ choice: "approve" })}
+        />
       </div>
       {rejecting && (
         <ReasonDialog

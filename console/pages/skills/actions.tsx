@@ -5,7 +5,7 @@ import { useMatch, useNavigate } from "react-router";
 import type { Skill } from "../../../shared/contract/skills.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
-import { Button, IconButton } from "../../ui/button.js";
+import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Notice } from "../../ui/notice.js";
 
@@ -25,7 +25,9 @@ export function SkillActions({ skill }: { skill: Skill }): ReactNode {
   const enable = useAction(() => api.skills.setEnabled(id, true), { done: `${slug} is enabled` });
   return (
     <>
-      <IconButton icon={Trash2} label="Delete" onClick={() => ask("delete")} />
+      <Button icon={Trash2} onClick={() => ask("delete")}>
+        Delete
+      </Button>
       <Button busy={enable.isPending} onClick={() => (enabled ? ask("disable") : enable.mutate())}>
         {enabled ? "Disable" : "Enable"}
       </Button>

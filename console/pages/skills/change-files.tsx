@@ -52,7 +52,14 @@ export function ChangeFiles({ skill, onClose }: { skill: SkillDetail; onClose():
     async () => {
       checkLimits(files);
       const bundle = { markdown: base.markdown, files: await Promise.all(files.map(bundled)) };
-      return api.skills.update(base.id, bundle, { ifMatch: `"${base.version}"` });
+      if (base.trustLevel !== "imported") return api.skills.update(base.id, bundle, { ifMatch: `"${base.version}"` });
+      // Authoring would refuse a name that import mended, and raise the trust level of text that nobody edited.
+      if ((await api.skills.get(base.id)).version !== base.version) {
+        throw new Error("Another version was saved meanwhile. Cancel, and change that one’s files.");
+      }
+      const { slug } = await api.skills.validate({ markdown: base.markdown, origin: "imported", folder: base.slug });
+      if (slug !== base.slug) throw new Error(`Set the name in SKILL.md to ${base.slug} first, under Edit.`);
+      return api.skills.import({ ...bundle, folder: base.slug, update: true });
     },
     { inline: true, done: ({ version }) => `Version ${version} is saved as a draft`, onDone: onClose },
   );

@@ -4,6 +4,7 @@ import { Link, useSearchParams } from "react-router";
 import type { SkillDetail, SkillFile } from "../../../shared/contract/skills.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
+import { isManifest } from "../../diff/files.js";
 import { byteSize } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
@@ -26,7 +27,8 @@ export function Files({ skill }: { skill: SkillDetail }): ReactNode {
   return (
     <Loaded query={query}>
       {({ files }) => {
-        const open = files.find(({ path }) => path === params.get("path")) ?? (files[0] as SkillFile);
+        const open = files.find(({ path }) => path === params.get("path")) ?? files.find(isManifest);
+        if (!open) return null;
         return (
           <div className="browser">
             <div className="stack">

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { SkillgateError } from "../../../../sdk/error.js";
-import type { ValidSkill } from "../../../../shared/contract/skills.js";
+import type { Skill, ValidSkill } from "../../../../shared/contract/skills.js";
 import { useSession } from "../../../app/session.js";
 import type { Fault } from "./code-view.js";
 
@@ -9,8 +9,8 @@ export interface Check {
   valid?: ValidSkill;
 }
 
-/** What saving this text would say. `slug` is the name that it must keep. */
-export function useCheck(markdown: string, slug?: string): Check | undefined {
+/** What saving this text would say, as a new skill or as a version of `skill`. */
+export function useCheck(markdown: string, skill?: Skill): Check | undefined {
   const { api } = useSession();
   return useQuery({
     queryKey: ["check", markdown],
@@ -19,7 +19,13 @@ export function useCheck(markdown: string, slug?: string): Check | undefined {
     async queryFn({ signal }): Promise<Check> {
       try {
         const valid = await api.skills.validate({ markdown }, { signal });
-        if ((slug ?? valid.slug) === valid.slug) return { valid, faults: [] };
+        if (!skill) return { valid, faults: [] };
+        const { slug, trustLevel } = skill;
+        if (trustLevel !== valid.trustLevel) {
+          const message = `Saving changes the trust level from ${trustLevel} to ${valid.trustLevel}. Set runtype.trustLevel to choose it.`;
+          valid.warnings.push({ code: "trust_changes", message });
+        }
+        if (slug === valid.slug) return { valid, faults: [] };
         const line = markdown.split("\n").findIndex((one) => one.startsWith("name")) + 1 || undefined;
         return { faults: [{ line, message: `A skill’s name is fixed. Keep “${slug}”, or create another skill.` }] };
       } catch (error) {

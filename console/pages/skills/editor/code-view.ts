@@ -33,6 +33,15 @@ const colours = HighlightStyle.define([
   { tag: [tags.meta, tags.comment, tags.processingInstruction], color: "var(--muted)" },
 ]);
 
+/** Left to the browser, typing over coloured text makes style attributes, which the content security policy refuses. */
+const typeOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view): boolean {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 function markOf(codePoint: number): HTMLElement {
   const textContent = labelOf(String.fromCodePoint(codePoint));
   return Object.assign(document.createElement("span"), { className: "invisible", textContent });
@@ -57,6 +66,7 @@ export function mountCodeView(host: HTMLElement, text: string, onChange: (text: 
       yamlFrontmatter({ content: markdown({ completeHTMLTags: false }) }),
       syntaxHighlighting(colours),
       theme,
+      typeOverSelection,
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "SKILL.md", tabindex: "0" }),
       EditorView.updateListener.of(({ docChanged, state }): void => {

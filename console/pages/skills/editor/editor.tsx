@@ -40,7 +40,7 @@ export default function Editor({ skill }: { skill?: SkillDetail }): ReactNode {
   const [markdown, setMarkdown] = useState(opened);
   const [pane, setPane] = useState<"write" | "preview">("write");
   const settled = useDebounced(markdown, 300);
-  const check = useCheck(settled, skill?.slug);
+  const check = useCheck(settled, skill);
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(undefined);
   useEffect((): (() => void) => {
@@ -126,7 +126,7 @@ function Findings({ check, onLine }: { check?: Check; onLine(line: number): void
       {check?.valid && (
         <p data-tone="success">
           <CircleCheck aria-hidden />
-          Valid. Trust level: {check.valid.trustLevel}.
+          Valid
         </p>
       )}
       {check?.valid?.warnings.map(({ message }) => (
