@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
-import { relayWorkspace } from "../functions/relay/workspace.js";
+import { projectWorkspace } from "../functions/relay/workspace.js";
 import { ensureAdminKey } from "../local/admin-key.js";
 import { EMPTY_PROFILE, saveAgent } from "../shared/catalog/agents.js";
 import { bind } from "../shared/catalog/bindings.js";
@@ -30,12 +30,15 @@ import type { Scene } from "../shared/runs/state.js";
 import { finishRun, startRun, startTurn } from "../shared/runs/turns.js";
 import type { Decided } from "../shared/store/command.js";
 import { newId, randomHex } from "../shared/store/ids.js";
-import { blobKey, commitKey, ledgerPartition, ordinal, relayedKey } from "../shared/store/layout.js";
+import { blobKey, commitKey, cursorKey, ledgerPartition, ordinal, relayedKey } from "../shared/store/layout.js";
+import { ledgerHead } from "../shared/store/ledger.js";
+import { writeSnapshot } from "../shared/store/snapshots.js";
 import { storeOf } from "../shared/store/store.js";
 import { applyCommit, emptyStream, type Stream } from "../shared/store/stream.js";
 
 // Makes a data folder with many skills and events. The real deciders make the events, and thousands of commits share one
-// fsync. Calls have no payloads. Run: npx tsx bench/large-log.ts FOLDER [--skills 1000] [--events 1000000] [--finished 0.5]
+// fsync. Calls have no payloads.
+// Run: npx tsx bench/large-log.ts FOLDER [--skills 1000] [--events 1000000] [--finished 0.5] [--lists]
 
 export interface LargeLog {
   skills: number;
@@ -43,6 +46,8 @@ export interface LargeLog {
   events: number;
   /** The share of runs that are finished. */
   finished: number;
+  /** Whether to fill the lists of runs and approvals, and the usage, which about doubles the time. */
+  lists?: boolean;
 }
 
 const SKILLS_AN_AGENT = 20;
@@ -182,8 +187,16 @@ function addRun(writer: Writer, pair: number, finishes: boolean): void {
   if (finishes) record(finishRun(run));
 }
 
+/** So that a server has nothing to catch up on. */
+async function markConsumed(platform: Platform): Promise<void> {
+  await writeSnapshot(platform, catalogFold, await storeOf(platform).catalogs.read(WORKSPACE, CATALOG));
+  const rank = await ledgerHead(platform.items, WORKSPACE);
+  for (const name of ["lists", "bus"])
+    await platform.items.putIfHigher({ ...cursorKey(WORKSPACE, name), value: "", rank });
+}
+
 /** Answers the admin key. The log ends shortly before now. */
-export async function makeLargeLog(dataDir: string, { skills, events, finished }: LargeLog): Promise<string> {
+export async function makeLargeLog(dataDir: string, { skills, events, finished, lists }: LargeLog): Promise<string> {
   if (existsSync(`${dataDir}/skillgate.db`)) throw new Error(`${dataDir} has a log already. Give a new folder.`);
   if (!(skills >= 2)) throw new Error("Runs need at least 2 skills.");
   const start = Date.now() - (events + 4 * skills) * MS_A_COMMIT;
@@ -198,8 +211,8 @@ export async function makeLargeLog(dataDir: string, { skills, events, finished }
       await writer.flush();
     }
     await writer.flush(0);
-    // Lists and snapshots, so that a server has nothing to catch up on.
-    await relayWorkspace(platform, WORKSPACE, []);
+    if (lists) await projectWorkspace(platform, WORKSPACE);
+    await markConsumed(platform);
     return adminKey;
   } finally {
     platform.close();
@@ -208,9 +221,19 @@ export async function makeLargeLog(dataDir: string, { skills, events, finished }
 
 if (import.meta.url === pathToFileURL(process.argv[1] ?? "").href) {
   const text = (value: string): { type: "string"; default: string } => ({ type: "string", default: value });
-  const options = { skills: text("1000"), events: text("1000000"), finished: text("0.5") };
+  const options = {
+    skills: text("1000"),
+    events: text("1000000"),
+    finished: text("0.5"),
+    lists: { type: "boolean" as const },
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
   if (!positionals[0]) throw new Error("Give the folder to make.");
-  await makeLargeLog(positionals[0], { skills: +values.skills, events: +values.events, finished: +values.finished });
+  await makeLargeLog(positionals[0], {
+    skills: +values.skills,
+    events: +values.events,
+    finished: +values.finished,
+    lists: values.lists,
+  });
   console.log(`Made ${positionals[0]}. Serve it with: skillgate serve --data ${positionals[0]}`);
 }

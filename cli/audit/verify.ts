@@ -85,14 +85,21 @@ function readBlob(folder: string, name: string): Buffer | Finding {
 }
 
 function describe({ ok, events, checkpoint, findings, unlisted, blobs, unchecked }: Result): string {
-  const verdict = ok
+  const notes = unchecked.map((what) => UNCHECKED[what]);
+  const lines = ok
     ? [
         `Verified ${events} events${blobs > 0 ? ` and ${blobs} blobs` : ""}. Every load and call was authorised.`,
         `Root hash  ${checkpoint?.rootHash}`,
         `Signed by  ${checkpoint?.publicKey}`,
+        ...notes,
       ]
-    : ["The export does not verify.", ...findings.map(lineOf), ...(unlisted > 0 ? [`And ${unlisted} more.`] : [])];
-  return [...verdict, ...unchecked.map((what) => UNCHECKED[what])].map(visibleLine).join("\n");
+    : [
+        ...notes,
+        "The export does not verify:",
+        ...findings.map(lineOf),
+        ...(unlisted > 0 ? [`And ${unlisted} more.`] : []),
+      ];
+  return lines.map(visibleLine).join("\n");
 }
 
 function lineOf({ code, message, line, position }: Finding): string {

@@ -1,4 +1,5 @@
-const NAMED = /"(digest|\w+Digest)":"sha256:([0-9a-f]{64})"/g;
+/** A field named `digest` or `…Digest`, but for `payloadDigest`: a payload is no blob. */
+const NAMED = /igest":"sha256:(?<!"payloadDigest":"sha256:)([0-9a-f]{64})"/g;
 
 export interface NamedBlob {
   /** The digest's hex digits, which are also its file's name. */
@@ -9,9 +10,11 @@ export interface NamedBlob {
 
 /** The blobs that an event's canonical text names. A quote within a user's text is escaped, so that never matches. */
 export function blobsNamedIn(leaf: string): NamedBlob[] {
-  return [...leaf.matchAll(NAMED)]
-    .filter(([, field]) => field !== "payloadDigest")
-    .map(([, field, name]) => ({ name: name as string, listsFiles: field === "detailDigest" }));
+  const named: NamedBlob[] = [];
+  for (let match = NAMED.exec(leaf); match; match = NAMED.exec(leaf)) {
+    named.push({ name: match[1] as string, listsFiles: leaf.endsWith('"detailD', match.index) });
+  }
+  return named;
 }
 
 /** The files of the blob at a version's `detailDigest`. */
@@ -34,7 +37,7 @@ export class BlobWalk {
 
   /** Those that were not met before. */
   fresh(blobs: NamedBlob[]): NamedBlob[] {
-    // Packed, and so copied: a slice would keep its whole line in memory.
-    return blobs.filter(({ name }) => this.#met.size < this.#met.add(Buffer.from(name, "hex").toString("latin1")).size);
+    // A copy is kept, since a slice would keep its whole line in memory.
+    return blobs.filter(({ name }) => !this.#met.has(name) && this.#met.add(Buffer.from(name).toString()));
   }
 }

@@ -58,8 +58,8 @@ function judgeAuthority(history: History, run: OpenRun, event: Release, askedAt:
 function judgeGrant(history: History, run: OpenRun, event: Release): Verdict {
   const { capability, authorizedBy, skillId } = event.data;
   const cited = grantsOf(run, capability).filter(
-    ({ approvalId, standingId, ...load }) =>
-      load.skillId === skillId &&
+    ({ approvalId, standingId, skillId: loaded }) =>
+      loaded === skillId &&
       authorizedBy.id === (standingId ?? approvalId) &&
       authorizedBy.kind === (standingId === undefined ? "approval" : "standing"),
   );

@@ -10,6 +10,8 @@ import { Sums } from "./locator.js";
 
 export const SavedCheckpoint = Checkpoint.extend({ rotations: Checkpoint.shape.rotations.default([]) });
 
+const Envelope = (LedgerEvent as unknown as z.ZodObject).omit({ data: true });
+
 const LastLine = z.strictObject({ checkpoint: SavedCheckpoint.strict(), locator: Sums.optional() });
 export type LastLine = z.infer<typeof LastLine>;
 
@@ -58,7 +60,7 @@ export function judgeShape(event: LedgerEvent): Verdict {
     const what = `${quote(String(event.type))}, version ${Number(event.schemaVersion)}`;
     return finding("unknown_event", `Its type is ${what}: it was edited, or needs a newer Skillgate to verify.`);
   }
-  const error = LedgerEvent.safeParse(event).error ?? eventSchemas[event.type].safeParse(event.data).error;
+  const error = Envelope.safeParse(event).error ?? eventSchemas[event.type].safeParse(event.data).error;
   return error && finding("malformed_event", `It is no valid ${event.type}: ${firstIssue(error)}.`);
 }
 

@@ -79,11 +79,9 @@ export class Replay {
     if (("runId" in data && data.runId !== stream) || ("agentId" in data && data.agentId !== run.agentId)) {
       return finding("out_of_sequence", "it names another run or agent than its stream's");
     }
-    const supersededAt = this.#history.times[catalogVersion] ?? Infinity;
-    if (
-      catalogVersion < run.catalogVersion ||
-      (GIVING.has(type) && Date.parse(at) - supersededAt > LONGEST_REQUEST_MS)
-    ) {
+    const replacedAt = this.#history.times[catalogVersion];
+    const isLate = replacedAt !== undefined && GIVING.has(type) && Date.parse(at) - replacedAt > LONGEST_REQUEST_MS;
+    if (isLate || catalogVersion < run.catalogVersion) {
       return finding("stale_catalog", `it was decided on catalog version ${catalogVersion}, which was out of date`);
     }
     return undefined;
@@ -117,7 +115,7 @@ export class Replay {
   }
 
   readonly #share = <T extends string | Capability[]>(value: T): T => {
-    const key = JSON.stringify(value);
+    const key = typeof value === "string" ? value : JSON.stringify(value);
     if (!this.#shared.has(key)) this.#shared.set(key, value);
     return this.#shared.get(key) as T;
   };

@@ -21,9 +21,16 @@ export function followRun(history: History, run: OpenRun, event: LedgerEvent, sh
       const { skillId, version, askedAt, granted, fileCount, approvalId, standingApprovalId } = event.data;
       if (verdict || granted.length + fileCount === 0) return verdict;
       const standingId = standingApprovalId && share(standingApprovalId);
-      const kept = { skillId: share(skillId), version, askedAt, turn: run.turn, granted: share(granted) };
       const earlier = (run.loads ?? []).filter((load) => load.skillId !== skillId || load.granted.length > 0);
-      run.loads = earlier.concat({ ...kept, approvalId, standingId });
+      run.loads = earlier.concat({
+        skillId: share(skillId),
+        version,
+        askedAt,
+        turn: run.turn,
+        granted: share(granted),
+        approvalId,
+        standingId,
+      });
       return undefined;
     }
     case "skill_file_read":

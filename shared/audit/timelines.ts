@@ -11,7 +11,8 @@ export class Timelines<T> {
 
   at(key: string, version: number): T | undefined {
     const changes = this.#changes.get(key) ?? [];
-    let [low, high] = [0, changes.length];
+    let low = 0;
+    let high = changes.length;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if ((changes[middle] as { version: number }).version <= version) low = middle + 1;
