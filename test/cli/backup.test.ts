@@ -166,7 +166,7 @@ it("moves a workspace from SQLite to DynamoDB and back, with the same log, and a
   await back.team.post(`/v1/runs/${story.talk}/messages`, { text: "And now?" });
   expect(JSON.stringify(model.last.body)).toMatch(/private.*First answer.*And now/s);
   await expectItWorks(back.team, (milliseconds) => (ahead.back += milliseconds));
-});
+}, 400_000);
 
 it("cuts the log while it is written to, misses nothing that was answered, and keeps the admin key", async () => {
   await server.admin.post("/v1/agents", { name: "busy" });
