@@ -20,3 +20,9 @@ export function storageFault(value: unknown, path: (string | number)[] = []): Fa
   }
   return undefined;
 }
+
+/** Whether parsing may have changed one of its whole numbers. */
+export function holdsLongInteger(value: unknown): boolean {
+  if (typeof value === "number") return Number.isInteger(value) && !Number.isSafeInteger(value);
+  return typeof value === "object" && value !== null && Object.values(value).some(holdsLongInteger);
+}

@@ -1,5 +1,5 @@
 import type { Key } from "../../shared/catalog/state.js";
-import { settleRun } from "../../shared/operations/settling.js";
+import { settleWithParents } from "../../shared/operations/waking.js";
 import { notFound } from "../../shared/problem.js";
 import type { Scene } from "../../shared/runs/state.js";
 import { isRunId } from "../../shared/store/ids.js";
@@ -13,5 +13,6 @@ export function maySee(key: Key, agentId: string): boolean {
 export async function visibleRun({ workspace, key }: Caller, runId: string): Promise<Scene> {
   const run = isRunId(runId) ? (await workspace.scene(runId)).run : undefined;
   if (!run || run.id === "" || !maySee(key, run.agentId)) throw notFound("run", runId);
-  return settleRun(workspace, runId);
+  await settleWithParents(workspace, runId);
+  return workspace.scene(runId);
 }

@@ -113,6 +113,8 @@ async function drive(
     save,
     signal,
   };
+  // A first request that fails must not lose what the user said.
+  if (saved?.callId !== call.callId) await save();
   const result = await runLoop(loop, state, platform).then(
     ({ text: answer }) => ({ output: answer.toWellFormed() }),
     (error: unknown) => {

@@ -1,10 +1,11 @@
+import { current } from "../../shared/operations/waking.js";
 import type { Started } from "../../shared/operations/work.js";
 import { isOwner } from "../../shared/runs/work.js";
 import type { Workspace } from "../../shared/store/workspace.js";
 
 const LOOK_EVERY_MS = 2000;
 
-/** A long call may be cancelled, or taken over by another worker, while this one is still at it. */
+/** A long call may be cancelled, lose its access, or taken over by another worker, while this one is still at it. */
 export class Ownership {
   readonly #lost = new AbortController();
   readonly #timer: NodeJS.Timeout;
@@ -24,7 +25,7 @@ export class Ownership {
   /** Throws if the call is no longer this worker's. Ask after saving a step and before taking it. */
   async confirm(): Promise<void> {
     const { run, call, start } = this.started;
-    await this.workspace.refresh(run.id);
+    await current(this.workspace, run.id);
     if (!isOwner(call, start)) this.#lost.abort();
     this.signal.throwIfAborted();
   }

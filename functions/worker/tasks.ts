@@ -74,9 +74,13 @@ async function work(
       await ownership.confirm();
       return definitionOf<ToolDefinition>(byName(catalog.tools, name));
     },
-    checkpoint: stored && {
-      load: () => stored.load(),
-      save: (state) => stored.save(state).then(() => ownership.confirm()),
+    // Without a checkpoint too, each step is a moment to ask the gate.
+    checkpoint: {
+      load: async () => stored?.load(),
+      async save(state) {
+        await stored?.save(state);
+        await ownership.confirm();
+      },
     },
   });
 }

@@ -2,7 +2,7 @@ import type { Capability, Needs } from "./events.js";
 import { referencedFlow } from "./flows.js";
 import { reachOf } from "./reach.js";
 import type { Agent, Catalog, Flow, Skill, Tool, Version } from "./state.js";
-import { find } from "./table.js";
+import { byName, find } from "./table.js";
 
 export interface Resolved {
   capabilities: Capability[];
@@ -50,15 +50,32 @@ export function blobsNamedBy(catalog: Catalog, capabilities: Capability[]): stri
   });
 }
 
-export function taskCapability(skill: Skill, { bodyDigest, task }: Version): Capability {
-  const capability: Capability = {
+type Use = NonNullable<Capability["uses"]>[number];
+
+export function taskCapability(catalog: Catalog, skill: Skill, { bodyDigest, task }: Version): Capability {
+  const { approvalRequired = false, delivery, integrationIds = [], savedTools = [] } = task ?? {};
+  const used = [
+    ...integrationIds.map((reference) => ({ kind: "integration" as const, reference })),
+    ...savedTools.map((reference) => ({ kind: "tool" as const, reference })),
+  ];
+  return {
     id: skill.id,
     name: `skill:${skill.slug}`,
     kind: "task",
     digest: bodyDigest,
-    approvalRequired: task?.approvalRequired ?? false,
+    approvalRequired,
+    ...(delivery === "queue" && { delivery }),
+    ...(approvalRequired && { uses: used.map((use) => ({ ...use, digest: digestNow(catalog, use) })) }),
   };
-  return task?.delivery === "queue" ? { ...capability, delivery: "queue" } : capability;
+}
+
+/** Rule 5, for what a task skill acts through. */
+export function usesAreCurrent(catalog: Catalog, { uses = [] }: Capability): boolean {
+  return uses.every((use) => digestNow(catalog, use) === use.digest);
+}
+
+function digestNow({ integrations, tools }: Catalog, { kind, reference }: Omit<Use, "digest">): string | null {
+  return (kind === "tool" ? byName(tools, reference) : integrations.byId.get(reference))?.digest ?? null;
 }
 
 function savedCapability(catalog: Catalog, id: string): Capability | undefined {

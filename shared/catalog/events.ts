@@ -53,6 +53,12 @@ export const Capability = z.object({
   digest: Digest,
   approvalRequired: z.boolean(),
   delivery: z.literal("queue").optional(),
+  uses: z
+    .array(z.object({ kind: z.enum(["integration", "tool"]), reference: z.string(), digest: Digest.nullable() }))
+    .optional()
+    .describe(
+      "For a task skill that needs approval: the definitions that it acts through, which the approval covers too.",
+    ),
 });
 export type Capability = z.infer<typeof Capability>;
 

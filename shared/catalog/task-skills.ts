@@ -47,6 +47,7 @@ export function saveTaskSkill(
   const skill = catalog.skills.byId.get(skillId);
   const { summary, blobs } = taskVersion({ ...fields, version: (skill?.newest.version ?? 0) + 1 }, warnings);
   requireToolsScope(by, summary);
+  if (skill && enabled && !skill.enabled) requireToolsScopeForAll(by, skill);
   const draft = { slug: fields.slug, summary };
   const [first, ...rest] = skill
     ? [...addVersion(catalog, skill, draft, true), ...switchSkill(catalog, skill, enabled ?? skill.enabled)]

@@ -170,6 +170,7 @@ export const SkillReferences = z.object({
   bindings: z.array(
     z.object({ id: z.string(), agentId: z.string(), agentName: z.string(), version: VersionNumber.nullable() }),
   ),
+  contextGraphIds: z.array(z.string()),
   standingApprovalIds: z.array(z.string()),
 });
 export type SkillReferences = z.infer<typeof SkillReferences>;

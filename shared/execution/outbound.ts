@@ -43,8 +43,14 @@ function redirected(request: Outbound, url: URL, status: number): Outbound {
     ([name]) => url.origin === request.url.origin || NEUTRAL.includes(name),
   );
   const next = { ...request, url, headers: Object.fromEntries(kept) };
-  const becomesGet = status === 303 || (status < 303 && request.method === "POST");
-  return becomesGet ? { ...next, method: "GET", body: undefined } : next;
+  if (status >= 307 || request.method === "GET") return next;
+  if (status === 303 || (status === 302 && request.method === "POST"))
+    return { ...next, method: "GET", body: undefined };
+  // Sending it again could act twice, and a GET in its place would pass for success.
+  throw new CallFailure(
+    "bad_reply",
+    `${request.url.host} answered the ${request.method} with a ${status} redirect. ${MAY_HAVE_ACTED}`,
+  );
 }
 
 /** The same, without following a redirect. */
@@ -64,7 +70,13 @@ export async function sendOnce({
   const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
   return new Promise((resolve, reject) => {
     // A connection of its own: one that is reused may have been closed, and then nobody knows what arrived.
-    const options = { method, headers: { "user-agent": "Skillgate", ...own, ...length }, lookup, signal, agent: false };
+    const options = {
+      method,
+      headers: { "user-agent": "Skillgate", "accept-encoding": "identity", ...own, ...length },
+      lookup,
+      signal,
+      agent: false,
+    };
     const request = (url.protocol === "https:" ? httpsRequest : httpRequest)(url, options, resolve);
     request.on("error", reject);
     request.on("close", () => reject(new Error("The connection closed without a reply")));

@@ -40,7 +40,7 @@ export async function fill(endpoint: Endpoint, input: JsonObject, surroundings: 
   for (const [name, template] of Object.entries(endpoint.headers ?? {})) {
     headers[name.toLowerCase()] = headerValue(
       name,
-      template.replace(IN_HEADER, (_, kind: string, key: string) => named(kind, key)),
+      template.replace(IN_HEADER, (_, kind: string, key: string) => named(kind, key).trim()),
     );
   }
   const url = new URL(address);

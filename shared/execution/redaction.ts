@@ -1,32 +1,62 @@
 const REDACTED = "[redacted]";
 
+const MARK = "\uffff";
+const MARKS = /\uffff+/g;
+/** A longer pattern does not compile, and the error would quote it. */
+const LONGEST_PIECE = 256;
+
+const ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
+
+/** A pattern for one character, however a URL, JSON or HTML writes it. Encoders differ in which they escape. */
+function spellings(character: string): string {
+  if (/^[A-Za-z0-9]$/.test(character)) return character;
+  const hex = (value: number, digits: number): string =>
+    value
+      .toString(16)
+      .padStart(digits, "0")
+      .replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const point = character.codePointAt(0) as number;
+  const ways = [
+    character
+      .split("")
+      .map((unit) => `\\\\u${hex(unit.charCodeAt(0), 4)}`)
+      .join(""),
+    [...Buffer.from(character)].map((byte) => `%${hex(byte, 2)}`).join(""),
+    `&#0*${point};|&#[xX]0*${hex(point, 1)};`,
+    ...(ENTITIES[character] ? [`&${ENTITIES[character]};`] : []),
+    ...(character === " " ? ["\\+"] : []),
+    ...new Set([JSON.stringify(character).slice(1, -1), ...(character === "/" ? ["\\/"] : []), character].map(literal)),
+  ];
+  return `(?:${ways.join("|")})`;
+}
+
+/** Of equal length, so that none is short enough to match ordinary text. */
+function piecesOf(form: string): string[][] {
+  const characters = [...form];
+  const count = Math.ceil(characters.length / LONGEST_PIECE);
+  const edge = (piece: number): number => Math.round((piece * characters.length) / count);
+  return Array.from({ length: count }, (_, piece) => characters.slice(edge(piece), edge(piece + 1)));
+}
+
 /** Removes secret values from what a tool sends back, in each of the forms in which a server commonly echoes one. */
 export class Redactor {
   readonly #forms = new Set<string>();
-  #pattern: RegExp | undefined;
+  #patterns: RegExp[] = [];
 
   add(secret: string): void {
     const bytes = Buffer.from(secret);
-    const encoded = encodeURIComponent(secret);
-    const forms = [
-      secret,
-      secret.trim(),
-      encoded,
-      encoded.replace(/%[0-9A-F]{2}/g, (code) => code.toLowerCase()),
-      new URLSearchParams({ s: secret }).toString().slice("s=".length),
-      JSON.stringify(secret).slice(1, -1),
-      JSON.stringify(secret).slice(1, -1).replaceAll("/", "\\/"),
-      bytes.toString("base64").replace(/=+$/, ""),
-      bytes.toString("base64url"),
-    ];
+    const forms = [secret, secret.trim(), bytes.toString("base64").replace(/=+$/, ""), bytes.toString("base64url")];
     for (const form of forms) if (form !== "") this.#forms.add(form);
     // The longest first, so that a secret that holds another is removed whole.
-    const all = [...this.#forms].sort((a, b) => b.length - a.length);
-    this.#pattern = new RegExp(all.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "g");
+    const all = [...this.#forms].sort((a, b) => b.length - a.length).flatMap(piecesOf);
+    this.#patterns = all.map((piece) => new RegExp(piece.map(spellings).join(""), "g"));
   }
 
   text(text: string): string {
-    return this.#pattern ? text.replace(this.#pattern, REDACTED) : text;
+    // Marked first, so that a short secret is not found in the word that stands for a longer one.
+    const marked = this.#patterns.reduce((rest, pattern) => rest.replace(pattern, MARK), text);
+    return marked === text ? text : marked.replace(MARKS, REDACTED);
   }
 
   /** On parsed JSON, so that no escape in its text can hide a value. */

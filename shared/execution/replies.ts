@@ -1,21 +1,22 @@
 import { cut } from "../problem.js";
-import { storageFault } from "../storable.js";
+import { holdsLongInteger, storageFault } from "../storable.js";
 import { CallFailure, MAY_HAVE_ACTED } from "./failure.js";
 import type { Redactor } from "./redaction.js";
 
-const utf8 = new TextDecoder("utf-8", { fatal: true });
 const ERROR_EXCERPT = 1000;
 
 /** A reply's body as a call's output: JSON where it says that it is, else text. */
 export function outputIn(bytes: Uint8Array, contentType: string | undefined, redactor: Redactor): unknown {
   const isJson = /^[^;]*[/+]json\s*(;|$)/i.test(contentType ?? "") && bytes.length > 0;
-  let value: unknown;
   try {
-    value = isJson ? JSON.parse(utf8.decode(bytes)) : utf8.decode(bytes);
-  } catch {
-    throw new CallFailure("bad_reply", `The reply was not valid ${isJson ? "JSON" : "UTF-8 text"}. ${MAY_HAVE_ACTED}`);
+    const text = new TextDecoder(/charset="?([\w-]+)/i.exec(contentType ?? "")?.[1], { fatal: true }).decode(bytes);
+    const value: unknown = isJson ? JSON.parse(text) : text;
+    // Parsing would change a 64-bit id into another, so such a reply is handed over as it was written.
+    return storable(!storageFault(value) && holdsLongInteger(value) ? text : value, redactor);
+  } catch (error) {
+    if (error instanceof CallFailure) throw error;
+    throw new CallFailure("bad_reply", `The reply was not valid ${isJson ? "JSON" : "text"}. ${MAY_HAVE_ACTED}`);
   }
-  return storable(value, redactor);
 }
 
 export function storable(value: unknown, redactor: Redactor): unknown {

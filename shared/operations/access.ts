@@ -63,7 +63,7 @@ function skillOf(catalog: Catalog, { skill, version }: Offer): AccessSkill {
     kind: skill.kind,
     version: version.version,
     digest: version.digest,
-    capabilities: (version.task ? [taskCapability(skill, version)] : capabilities).map(capabilityOf),
+    capabilities: (version.task ? [taskCapability(catalog, skill, version)] : capabilities).map(capabilityOf),
     unavailable,
   };
 }

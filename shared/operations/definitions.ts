@@ -12,6 +12,7 @@ import { cut } from "../problem.js";
 import { BUILTINS, NO_ARGUMENTS, SUBAGENT_ARGUMENTS } from "../runs/builtins.js";
 import { wireNameOf } from "../runs/names.js";
 import type { Target } from "../runs/targets.js";
+import { holdsLongInteger } from "../storable.js";
 import type { Workspace } from "../store/workspace.js";
 
 type Described = Pick<RunTool, "kind" | "description" | "inputSchema">;
@@ -54,6 +55,8 @@ export async function argumentFault(
   target: Target & { is: "capability" },
   input: JsonObject,
 ): Promise<string | undefined> {
+  if (holdsLongInteger(input))
+    return "A whole number in them is too long to be passed on exactly. Send it as a string.";
   const { digest } = target.callable.capability;
   const check = checks.get(digest) ?? compileSchema((await described(workspace, target)).inputSchema);
   checks.set(digest, check);
@@ -63,10 +66,17 @@ export async function argumentFault(
 /** A capability as a reviewer is shown it: every definition that its digest covers, in full. */
 export async function defineCapability(
   workspace: Workspace,
-  { id, name, kind, digest }: Capability,
+  { id, name, kind, digest, uses }: Capability,
 ): Promise<DefinedCapability> {
   const inline = id === null;
   const named = { name, kind, digest, inline, hasSavedNamesake: inline && workspace.catalog.tools.idByName.has(name) };
+  if (uses) {
+    const used = uses.map(async (use) => ({
+      ...use,
+      definition: use.digest && (await workspace.json<JsonObject>(use.digest)),
+    }));
+    return { ...named, definition: { ...(await workspace.json<JsonObject>(digest)), uses: await Promise.all(used) } };
+  }
   if (kind !== "agent") return { ...named, definition: await workspace.json<JsonObject>(digest) };
   // A subagent's definition is stored only once an event names it.
   const agent = workspace.catalog.agents.byId.get(id as string);

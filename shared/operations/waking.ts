@@ -1,4 +1,4 @@
-import { cancelCall } from "../runs/calls.js";
+import { cancelCall, canWithdraw } from "../runs/calls.js";
 import type { Call, Run } from "../runs/state.js";
 import { finishRun } from "../runs/turns.js";
 import { blockedBy, requeued } from "../runs/work.js";
@@ -20,15 +20,17 @@ export async function wake(workspace: Workspace, run: Run): Promise<void> {
   if (run.parent) await wake(workspace, await current(workspace, run.parent.runId));
 }
 
-/** Once a call that drove an agent has ended, nothing that the agent left behind should wait for a reviewer. */
+/** Once a call that drove an agent has ended, nothing that the agent left behind may go on or wait for a reviewer. */
 export async function closeBehind(workspace: Workspace, run: Run, call: Call): Promise<void> {
   const kind = call.authority?.capability.kind;
   if (run.open.has(call)) return;
   if (kind === "agent") await endRun(workspace, await current(workspace, childRunId(run.id, call.callId)));
   if (kind !== "message") return;
+  // A result that was queued for a later message is still wanted, unless the user called this one off.
+  const isLeft = (made: Call): boolean =>
+    run.open.has(made) && canWithdraw(made) && (call.status === "cancelled" || !made.authority?.capability.delivery);
   for (const made of [...run.open].filter(({ callId }) => callId.startsWith(`${call.callId}.`))) {
-    if (!blockedBy(run, made)) continue;
-    await workspace.changeRun(BY_SYSTEM, run.id, (scene) => (blockedBy(run, made) ? cancelCall(scene, made) : []));
+    await workspace.changeRun(BY_SYSTEM, run.id, (scene) => (isLeft(made) ? cancelCall(scene, made) : []));
     await closeBehind(workspace, run, made);
   }
   await settleRun(workspace, run.id);
@@ -46,5 +48,14 @@ export async function endRun(workspace: Workspace, run: Run, author = BY_SYSTEM)
 /** For an invocation that has waited or worked since it first read the run. */
 export async function current(workspace: Workspace, runId: string): Promise<Run> {
   await workspace.refresh(runId);
-  return (await settleRun(workspace, runId)).run;
+  return settleWithParents(workspace, runId);
+}
+
+/** A subagent's run lives only while the call that it serves does, so the gate is asked in every run above it too. */
+export async function settleWithParents(workspace: Workspace, runId: string): Promise<Run> {
+  const { run } = await settleRun(workspace, runId);
+  if (!run.parent || run.finishedAt !== null) return run;
+  const above = await current(workspace, run.parent.runId);
+  if (!above.calls.get(run.parent.callId)?.work) await endRun(workspace, run);
+  return run;
 }

@@ -134,9 +134,13 @@ export function reportResult({ run }: Scene, call: Call, result: CallResult): Ru
 }
 
 /** Skillgate cannot take back a request that it has sent, but it can stop a model's loop between its steps. */
-export function canWithdraw({ work, draft, held, authority }: Call): boolean {
-  const isLoop = ["task", "agent", "message"].includes(authority?.capability.kind ?? "");
-  return !draft && !held && (work?.beganAt === undefined || isLoop);
+export function canWithdraw(call: Call): boolean {
+  return !call.draft && !call.held && (call.work?.beganAt === undefined || isLoop(call));
+}
+
+/** A model works on it, and may go on causing effects. */
+export function isLoop({ authority }: Call): boolean {
+  return ["task", "agent", "message"].includes(authority?.capability.kind ?? "");
 }
 
 export function cancelCall({ run }: Scene, call: Call): RunEvent[] {

@@ -5,7 +5,7 @@ import { refuseNewCall, release } from "./calls.js";
 import type { Payload, RunEvent } from "./events.js";
 import { heldAs } from "./grants.js";
 import { type Run, type Scene, TEST_AGENT } from "./state.js";
-import { startRun, startTurn } from "./turns.js";
+import { refusePaused, startRun, startTurn } from "./turns.js";
 
 export const MESSAGE = "message";
 export const TEST_CALL = "test";
@@ -21,6 +21,9 @@ export function sendMessage(scene: Scene, messageId: string, text: string): RunE
       "message_in_progress",
       `The agent is still on ${busy.callId}. Wait for its answer, or cancel that call.`,
     );
+
+  // The agent could take one step and no more.
+  refusePaused(run);
 
   const { id, digest } = required(catalog.agents, "agent", run.agentId);
   const callable = heldAs(id, { id, name: MESSAGE, kind: "message", digest, approvalRequired: false });
@@ -40,7 +43,10 @@ export function startTest(
 ): RunEvent[] {
   if (scene.run.id !== "") return [];
   const run: Run = { ...scene.run, id: runId, agentId: TEST_AGENT };
-  const callable = heldAs(TEST_AGENT, { ...taskCapability(tested.skill, tested.version), delivery: undefined });
+  const callable = heldAs(TEST_AGENT, {
+    ...taskCapability(scene.catalog, tested.skill, tested.version),
+    delivery: undefined,
+  });
   return [
     ...startRun(scene.run, runId, { id: TEST_AGENT }, {}),
     release({ ...scene, run }, { callId: TEST_CALL, name: callable.name, payload }, callable),

@@ -1,4 +1,4 @@
-import { identityOf } from "../catalog/capabilities.js";
+import { identityOf, usesAreCurrent } from "../catalog/capabilities.js";
 import type { Capability } from "../catalog/events.js";
 import { type Callable, callables, heldAs } from "./grants.js";
 import { stillOffered } from "./offers.js";
@@ -20,7 +20,7 @@ export function stillCallable(scene: Scene, { capabilities, askedAt }: Asked): C
     const skillId = asked.id as string;
     const stands =
       run.agentId === TEST_AGENT ? catalog.skills.byId.has(skillId) : stillOffered(scene, skillId, askedAt);
-    return stands ? heldAs(run.agentId, asked) : undefined;
+    return stands && usesAreCurrent(catalog, asked) ? heldAs(run.agentId, asked) : undefined;
   }
   return callables(scene).find(({ capability, authorizedBy, fromTurn, skillId }) => {
     // A held subagent needs no review, so a change somewhere within its reach does not end work that it has begun.

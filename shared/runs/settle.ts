@@ -18,7 +18,7 @@ export interface Decision {
 
 const FINISHED = "The run finished first.";
 const WITHDRAWN = "Every call that waited for it was withdrawn.";
-const REVOKED = "Access to it was taken away while it waited.";
+const REVOKED = "Access to it was taken away, or its definition changed, while it waited.";
 
 /**
  * The next thing that time or the catalog has already decided for a run, as one small commit; nothing once the run is
@@ -112,9 +112,10 @@ function isStale({ requestedAt, expiresAt, decidedAt }: Approval, now: string): 
 /** The gate is checked again at every step of a pause. */
 function obstacle(scene: Scene, approval: Approval): string | undefined {
   if (scene.run.finishedAt !== null) return FINISHED;
-  const stands = approval.skill
-    ? stillOffered(scene, approval.skill.skillId, approval.askedAt)
-    : stillCallable(scene, approval) !== undefined;
+  const stands =
+    approval.kind === "load"
+      ? stillOffered(scene, approval.skillId as string, approval.askedAt)
+      : stillCallable(scene, approval) !== undefined;
   return stands ? undefined : REVOKED;
 }
 

@@ -21,7 +21,7 @@ export function listTargets(scene: Scene): Target[] {
   if (!agent || scene.run.finishedAt !== null) return [];
   const capabilities = callables(scene).filter(({ fromTurn }) => fromTurn <= scene.run.turn);
   return [
-    ...listedOffers(scene, agent).map((offer) => skillTarget(agent, offer)),
+    ...listedOffers(scene, agent).map((offer) => skillTarget(scene, offer)),
     ...builtinTargets(scene, agent),
     ...capabilities.map(capabilityTarget),
   ];
@@ -32,7 +32,7 @@ export function findTarget(scene: Scene, name: string): Target | undefined {
   const agent = agentOf(scene);
   if (!agent) return undefined;
   const offer = offerNamed(scene, agent, name);
-  if (offer && (agent.skillListing === "tools" || offer.version.task)) return skillTarget(agent, offer);
+  if (offer && (agent.skillListing === "tools" || offer.version.task)) return skillTarget(scene, offer);
   const others = [...builtinTargets(scene, agent), ...callables(scene).map(capabilityTarget)];
   return others.find((target) => wireNameOf(target.name) === name) ?? others.find((target) => target.name === name);
 }
@@ -79,12 +79,12 @@ function builtinTargets(scene: Scene, agent: Agent): Target[] {
   return names.map((name) => ({ is: "builtin", name }));
 }
 
-function skillTarget(agent: Agent, offer: Offer): Target {
+function skillTarget({ run, catalog }: Scene, offer: Offer): Target {
   if (!offer.version.task) return { is: "skill", name: `skill:${offer.skill.slug}`, offer };
-  return capabilityTarget({
-    ...heldAs(agent.id, taskCapability(offer.skill, offer.version)),
-    task: versionOffered(offer),
-  });
+  const capability = taskCapability(catalog, offer.skill, offer.version);
+  // A subagent's run ends with its answer, so a result that was queued for later would be lost.
+  if (run.parent) capability.delivery = undefined;
+  return capabilityTarget({ ...heldAs(run.agentId, capability), task: versionOffered(offer) });
 }
 
 function capabilityTarget(callable: Callable): Target {

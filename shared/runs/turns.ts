@@ -12,7 +12,13 @@ export type Beginning = Pick<StartRun, "externalId" | "subject" | "context"> &
 
 /** Does nothing where the run exists, which is how an `externalId` finds its run again. */
 export function startRun(run: Run, runId: string, agent: Pick<Agent, "id">, input: Beginning): RunEvent[] {
-  if (run.id !== "") return [];
+  if (run.id !== "") {
+    if (!input.place || input.place.serviceId === run.place?.serviceId) return [];
+    throw conflict(
+      "external_id_taken",
+      "This agent's run with that externalId is not of this service. Use another externalId.",
+    );
+  }
   const payload: Payload = {
     ...(input.externalId != null && { externalId: input.externalId }),
     ...(input.subject != null && { subject: input.subject }),
@@ -30,15 +36,7 @@ export function startTurn(scene: Scene, { turn, newMessage = false, state }: Sta
     throw conflict("turn_out_of_order", `This run is in turn ${run.turn}, so the one to start is ${run.turn + 1}.`);
   }
   if (!newMessage) {
-    const paused = [...run.open].find(
-      ({ approvalId, authority }) => approvalId !== undefined && !authority?.capability.delivery,
-    );
-    if (paused) {
-      throw conflict(
-        "approval_pending",
-        `The call ${paused.callId} paused for ${paused.approvalId} and has not ended. Wait for it, cancel it, or send newMessage if the user spoke.`,
-      );
-    }
+    refusePaused(run);
     const { maxTurns } = required(catalog.agents, "agent", run.agentId);
     if (turn - run.messageTurn >= maxTurns) {
       throw conflict(
@@ -66,4 +64,16 @@ function move({ run, catalog }: Scene, state: string): Pick<RunData<"turn_starte
 
 export function finishRun(run: Run): RunEvent[] {
   return run.finishedAt === null ? [{ type: "run_finished", data: { ...about(run), startedAt: run.startedAt } }] : [];
+}
+
+export function refusePaused(run: Run): void {
+  const paused = [...run.open].find(
+    ({ approvalId, authority }) => approvalId !== undefined && !authority?.capability.delivery,
+  );
+  if (paused) {
+    throw conflict(
+      "approval_pending",
+      `The call ${paused.callId} paused for ${paused.approvalId} and has not ended. Wait for it or cancel it; a turn may also start with newMessage.`,
+    );
+  }
 }

@@ -1,4 +1,4 @@
-import { callStarted, endCall, type Shift } from "./calls.js";
+import { callStarted, endCall, isLoop, type Shift } from "./calls.js";
 import type { Awaiting, Blocker, RunData, RunEvent } from "./events.js";
 import { stillCallable } from "./recheck.js";
 import { about, type Call, type Run, type Scene } from "./state.js";
@@ -31,10 +31,16 @@ export function requeued(run: Run, { callId, name }: Call, cause: RunData<"call_
   return { type: "call_requeued", data: { ...about(run), callId, name, cause } };
 }
 
-/** What becomes of a call whose executor has gone quiet. */
-export function settleWork({ run, now, aloneSince = "" }: Scene, call: Call): RunEvent[] {
-  const { work, status } = call;
-  if (!work || work.awaiting) return [];
+/** What becomes of a loop that has lost its access, and of a call whose executor has gone quiet. */
+export function settleWork(scene: Scene, call: Call): RunEvent[] {
+  const { run, now, aloneSince = "" } = scene;
+  const { work, status, authority } = call;
+  if (!work || !authority) return [];
+  if (isLoop(call) && !stillCallable(scene, { capabilities: [authority.capability], askedAt: work.askedAt })) {
+    const sentence = `${call.name} was stopped: access to it was taken away, or its definition changed. What it had done by then stands.`;
+    return [endCall(run, call, "cancelled", sentence)];
+  }
+  if (work.awaiting) return [];
   const overdue =
     status === "queued" ? Date.parse(now) - Date.parse(work.since) > UNTAKEN_MS : (work.deadline ?? now) < now;
   if (!overdue && work.since >= aloneSince) return [];

@@ -19,7 +19,7 @@ export interface Store {
 }
 
 const CATALOG_RECORDS = 200_000;
-const RUN_RECORDS = 150_000;
+const RUN_RECORDS = 250_000;
 
 const stores = new WeakMap<Platform, Store>();
 

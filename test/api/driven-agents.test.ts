@@ -68,6 +68,14 @@ describe("messages", () => {
     expect(model.refusals).toEqual([]);
   });
 
+  it("remembers a message whose first request failed", async () => {
+    const model = await scriptModel(deployment, { status: 400, error: "No." }, "Yes.");
+    const run = await team.run();
+    expect((await say(run, "First.")).status).toBe("failed");
+    await say(run, "Try again.");
+    expect(JSON.stringify(model.last.body)).toMatch(/First.*Try again/s);
+  });
+
   it("ends with the cause at maxTurns, and with no model", async () => {
     await team.admin.ok("PATCH", "/v1/agents/support", { maxTurns: 2 });
     await scriptModel(deployment, callOf("nothing"), callOf("nothing"));
@@ -163,6 +171,65 @@ describe("subagents", () => {
     const { approvalId } = await pausedBelow(run);
     await team.runner.post(`${run.path}/finish`);
     expect((await team.admin.get(`/v1/approvals/${approvalId}`)).status).toBe("cancelled");
+  });
+
+  describe("one that was granted", () => {
+    async function working(pay: object = {}) {
+      const shop = await startEndpoint();
+      await team.tool("pay", { type: "http", http: { method: "POST", url: shop.url }, ...pay });
+      await team.admin.post("/v1/agents", { name: "clerk", toolIds: ["pay"] });
+      await team.skill("delegate", { agentIds: ["clerk"] });
+      const run = await team.run();
+      await team.approve(await run.call("skill:delegate"));
+      await run.next();
+      return { shop, run };
+    }
+
+    it.each([
+      ["its skill is switched off", () => team.admin.ok("PATCH", "/v1/skills/delegate", { enabled: false })],
+      ["a tool within its reach changes", () => team.admin.ok("PATCH", "/v1/tools/pay", { description: "Pays more." })],
+    ])("causes nothing more once %s", async (_, change) => {
+      await scriptModel(deployment, () => change().then(() => callOf("pay")), "Paid.");
+      const { shop, run } = await working();
+      await run.call("agent:clerk", { task: "Pay." }, "sub");
+      await ended(run, "sub").toMatchObject({ status: "cancelled" });
+      const child = `/v1/runs/${(await run.read("sub")).childRunId}`;
+      expect((await team.admin.get(child)).status).toBe("finished");
+      expect(shop.received).toEqual([]);
+    });
+
+    it("cannot have its pending call approved after the grant is gone", async () => {
+      await scriptModel(deployment, callOf("pay"));
+      const { shop, run } = await working({ approvalRequired: true });
+      await run.call("agent:clerk", { task: "Pay." }, "sub");
+      await expect.poll(async () => (await run.read("sub")).awaiting, EVENTUALLY).toBeDefined();
+      const { approvalId } = (await run.read("sub")).awaiting;
+      await team.admin.ok("DELETE", "/v1/skills/delegate?force=true");
+      expect((await team.admin.send("POST", `/v1/approvals/${approvalId}/approve`)).status).toBe(409);
+      expect(shop.received).toEqual([]);
+    });
+  });
+
+  it("is stopped with the message that called it", async () => {
+    const shop = await chain();
+    await team.admin.ok("PATCH", "/v1/agents/lead", { toolIds: ["refund"] });
+    const run = await team.run({ context: { customer: "c7" } });
+    const cancelThenPay = () => team.runner.post(`${run.path}/calls/m/cancel`).then(() => callOf("refund"));
+    await scriptModel(deployment, callOf("agent__lead", { task: "Pay." }), cancelThenPay);
+    expect((await say(run, "Go.", { messageId: "m" })).status).toBe("cancelled");
+    await ended(run, "m.c1").toMatchObject({ status: "cancelled" });
+    expect(shop.received).toEqual([]);
+  });
+
+  it("waits for a task skill that would otherwise be queued", async () => {
+    const model = await scriptModel(deployment, callOf("skill__watch", { text: "t" }), "All quiet.", "It is quiet.");
+    await chain();
+    await team.admin.post(`/v1/${team.workspaceId}/skills`, taskSkill("watch", { delivery: "queue" }));
+    await team.admin.post("/v1/skills/bind", { agentId: "lead", skillId: "watch" });
+    const run = await team.run();
+    await run.call("agent:lead", { task: "Watch." }, "sub");
+    await ended(run, "sub").toMatchObject({ output: "It is quiet." });
+    expect(JSON.stringify(model.last.results)).toContain("All quiet.");
   });
 
   it("stops at three deep", async () => {

@@ -115,6 +115,33 @@ describe("an http tool", () => {
     expect(await run.call("act")).toMatchObject({ status: "failed", code, output: expect.any(String) });
   });
 
+  it("keeps a 64-bit id exact, both ways", async () => {
+    const reply = '{"id":1234567890123456789}';
+    const run = await holding(
+      http((await startEndpoint((response) => response.setHeader("content-type", "application/json").end(reply))).url),
+    );
+    expect((await run.call("act")).output).toBe(reply);
+    const { body } = await team.runner.send(
+      "POST",
+      `${run.path}/calls`,
+      `{"callId":"c","name":"act","arguments":${reply}}`,
+    );
+    expect(body.code).toBe("invalid_arguments");
+  });
+
+  it("reads a reply in the charset that it names", async () => {
+    const shop = await startEndpoint((response) =>
+      response.setHeader("content-type", "text/plain; charset=iso-8859-1").end(Buffer.from("café", "latin1")),
+    );
+    expect((await (await holding(http(shop.url))).call("act")).output).toBe("café");
+  });
+
+  it("does not send a DELETE again after a 302", async () => {
+    const shop = await startEndpoint((response) => response.writeHead(302, { location: "/" }).end());
+    expect((await (await holding(http(shop.url, { method: "DELETE" }))).call("act")).code).toBe("bad_reply");
+    expect(shop.received).toHaveLength(1);
+  });
+
   it("says that nothing was done where the tool is down", async () => {
     const gone = await startEndpoint();
     await gone.close();

@@ -1,6 +1,8 @@
 import { beforeEach, describe, expect, it } from "vitest";
 import { useDeployment } from "../support/deployment.js";
+import { startEndpoint } from "../support/endpoint.js";
 import { scriptModel, taskSkill } from "../support/models.js";
+import { callOf } from "../support/scripted-provider.js";
 import { Driver, EVENTUALLY, manifest, newTeam, type Team } from "../support/team.js";
 
 const deployment = useDeployment();
@@ -58,6 +60,8 @@ describe("the workspace routes", () => {
     });
     expect((await put({ clear: ["thinking_effort"] })).body).toMatchObject({ thinking_effort: null, version: 3 });
     expect((await put({ slug: "other" })).status).toBe(400);
+    await team.admin.post("/v1/skills/sum/publish", { version: 1 });
+    expect((await put({ max_tokens: 9 })).body).toMatchObject({ name: "sum", thinking_effort: "low", version: 4 });
   });
 
   it.each([
@@ -274,6 +278,38 @@ describe("a task skill in a run", () => {
     const next = await run.call("skill:sum", { text: "t" });
     await team.admin.ok("PATCH", "/v1/skills/sum", { enabled: false });
     expect((await run.read(next.callId)).status).toBe("cancelled");
+  });
+
+  it("shows the reviewer its integration, and is cancelled if that changes", async () => {
+    await team.admin.post(`${base}/integrations`, rest);
+    const integration_tools = [{ integration_id: "shop", endpoint_name: "get" }];
+    const run = await bound("act", {
+      approval_required: true,
+      execution_tier: "orchestrated",
+      system_prompt: "p",
+      integration_tools,
+    });
+    const { approvalId, callId } = await run.call("skill:act", { text: "t" });
+    const { capabilities } = await team.admin.get(`/v1/approvals/${approvalId}`);
+    expect(capabilities[0].definition.uses).toMatchObject([{ definition: rest }]);
+    await team.admin.ok("PUT", `${base}/integrations/shop`, {
+      endpoints: [{ name: "get", method: "DELETE", path: "/all" }],
+    });
+    expect((await team.admin.send("POST", `/v1/approvals/${approvalId}/approve`)).status).toBe(409);
+    expect((await run.read(callId)).status).toBe("cancelled");
+  });
+
+  it("calls no more tools once it is switched off", async () => {
+    const shop = await startEndpoint();
+    const switchOff = () => team.admin.ok("PATCH", "/v1/skills/act", { enabled: false });
+    await scriptModel(deployment, callOf("pay"), () => switchOff().then(() => callOf("pay")), "Done.");
+    const static_tools = [
+      { name: "pay", description: "Pays", input_schema: {}, http: { method: "POST", url: shop.url } },
+    ];
+    const run = await bound("act", { execution_tier: "orchestrated", system_prompt: "p", static_tools });
+    await run.call("skill:act", { text: "t" }, "c");
+    expect((await run.read("c", 25)).status).toBe("cancelled");
+    expect(shop.received).toHaveLength(1);
   });
 
   it("holds a queued result for the next turn, unless it is urgent", async () => {

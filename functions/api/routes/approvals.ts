@@ -2,7 +2,7 @@ import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/review.js";
 import { remember } from "../../../shared/operations/advance.js";
 import { settleRun } from "../../../shared/operations/settling.js";
-import { wake } from "../../../shared/operations/waking.js";
+import { settleWithParents, wake } from "../../../shared/operations/waking.js";
 import { notFound } from "../../../shared/problem.js";
 import { type ApprovalRow, approvalList } from "../../../shared/projections/approvals.js";
 import { decideApproval } from "../../../shared/runs/approvals.js";
@@ -16,7 +16,7 @@ import { approvalReply, approvalView } from "../views/approvals.js";
 
 async function settled(workspace: Workspace, approvalId: string): Promise<[Run, Approval]> {
   const runId = runIdOf(approvalId);
-  const run = runId === undefined ? undefined : (await settleRun(workspace, runId)).run;
+  const run = runId === undefined ? undefined : await settleWithParents(workspace, runId);
   const approval = run?.approvals.get(approvalId);
   if (!run || !approval) throw notFound("approval", approvalId);
   return [run, approval];

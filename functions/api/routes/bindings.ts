@@ -1,4 +1,5 @@
 import { bind } from "../../../shared/catalog/bindings.js";
+import { graphsWith } from "../../../shared/catalog/context-graphs.js";
 import { versionOf } from "../../../shared/catalog/skills.js";
 import { type Binding, type Catalog, required } from "../../../shared/catalog/state.js";
 import { find, known } from "../../../shared/catalog/table.js";
@@ -104,7 +105,8 @@ export const bindingRoutes: Route[] = [
         version: pinned?.version ?? null,
       }));
       const standingApprovalIds = [...skill.standingApprovals].map(({ id }) => id);
-      return { body: { skillId: skill.id, slug: skill.slug, bindings, standingApprovalIds } };
+      const contextGraphIds = graphsWith(catalog, skill.id).map(({ id }) => id);
+      return { body: { skillId: skill.id, slug: skill.slug, bindings, contextGraphIds, standingApprovalIds } };
     },
   }),
 ];

@@ -83,9 +83,10 @@ export const taskSkillRoutes: Route[] = inWorkspace([
     async handle(request) {
       const { workspace, author, params, body } = request;
       await workspace.changeCatalog(author, async (catalog) => {
-        const { id, newest } = taskSkillIn(catalog, params.id);
+        const { id, newest, published } = taskSkillIn(catalog, params.id);
         refuseStale(request, newest.version);
-        return save(request, id, await workspace.json<api.TaskFields>(newest.bodyDigest), body);
+        // From what is live, so that a change does not undo a rollback.
+        return save(request, id, await workspace.json<api.TaskFields>((published ?? newest).bodyDigest), body);
       });
       return reply(workspace, params.id);
     },

@@ -19,15 +19,17 @@ export function taskSkillIn(catalog: Catalog, reference: string): Skill {
 
 export async function taskSkillView(
   workspace: Workspace,
-  { id, enabled, newest, createdAt, updatedAt }: Skill,
+  { id, enabled, newest, published, createdAt, updatedAt }: Skill,
 ): Promise<TaskSkill> {
-  const definition = await workspace.json<TaskDefinition>(newest.bodyDigest);
+  // The fields are those that are live, which after a rollback are not the newest version's.
+  const { bodyDigest, warnings } = published ?? newest;
+  const definition = { ...(await workspace.json<TaskDefinition>(bodyDigest)), version: newest.version };
   return {
     id,
     workspace_id: workspace.id,
     ...definition,
     enabled,
-    warnings: newest.warnings,
+    warnings,
     created_at: createdAt,
     updated_at: updatedAt,
   };
