@@ -67,7 +67,7 @@ export const taskTestRoutes: Route[] = inWorkspace([
     async handle(request) {
       const { workspace, author, key, params, query, body } = request;
       const skill = taskSkillIn(workspace.catalog, params.id);
-      const version = skill.newest;
+      const version = skill.published ?? skill.newest;
       requireToolsScope(key, version);
       if (version.task?.approvalRequired && !key.scopes.includes("REVIEW:WRITE")) {
         throw new Problem(
