@@ -1,11 +1,18 @@
-import { resolve } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "vite";
+import { build, type Plugin } from "vite";
+
+const ROOT = fileURLToPath(new URL("../console", import.meta.url));
+const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 
 /** Builds the console into `outDir`: index.html, and files under assets/ whose names change with their content. */
 export async function buildConsole(outDir: string): Promise<void> {
+  const packages = new Set<string>();
   await build({
-    root: fileURLToPath(new URL("../console", import.meta.url)),
+    root: ROOT,
+    plugins: [notePackages(packages)],
+    worker: { plugins: () => [notePackages(packages)] },
     configFile: false,
     envDir: false,
     logLevel: "warn",
@@ -21,7 +28,6 @@ export async function buildConsole(outDir: string): Promise<void> {
       assetsInlineLimit: 0,
       // The first browsers with light-dark() and URL.canParse.
       target: ["chrome123", "firefox120", "safari17.5"],
-      license: { fileName: "licenses.txt" },
       // "use client" means nothing where there is no rendering server.
       rolldownOptions: {
         onLog: (level, log, show) => (log.code === "MODULE_LEVEL_DIRECTIVE" ? undefined : show(level, log)),
@@ -30,4 +36,27 @@ export async function buildConsole(outDir: string): Promise<void> {
       chunkSizeWarningLimit: 800,
     },
   });
+  writeFileSync(join(outDir, "licenses.txt"), [...packages].sort().map(licenseOf).join("\n"));
+}
+
+/** Vite's own list of licences leaves out fonts, and what only a worker uses. */
+function notePackages(folders: Set<string>): Plugin {
+  return {
+    name: "note-packages",
+    generateBundle(_, bundle): void {
+      const sources = Object.values(bundle).flatMap((file) =>
+        file.type === "chunk" ? file.moduleIds : file.originalFileNames,
+      );
+      for (const source of sources.filter((id) => !id.startsWith("\0"))) {
+        const folder = PACKAGE_FOLDER.exec(source)?.[0];
+        if (folder) folders.add(resolve(ROOT, folder));
+      }
+    },
+  };
+}
+
+function licenseOf(folder: string): string {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+  const file = readdirSync(folder).find((one) => /^licen[sc]e/i.test(one));
+  return `## ${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), "utf8") : ""}`;
 }

@@ -12,6 +12,7 @@ import { Section } from "../../ui/page.js";
 import { Empty, Loaded } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
 import { BindDialog } from "./bind-dialog.js";
+import { ContextGraphs } from "./context-graphs.js";
 
 type Bound = SkillReferences["bindings"][number];
 
@@ -23,13 +24,17 @@ export function References({ skill }: { skill: Skill }): ReactNode {
       {({ bindings, standingApprovalIds: { length: standing } }) => (
         <div className="stack loose narrow">
           <Bindings skill={skill} bindings={bindings} />
-          <Section title="Standing approvals">
-            <p className="muted">
-              {standing > 0
-                ? `It has ${plural(standing, "standing approval")}, to load without a pause. Each is on its agent’s page.`
-                : "None. A load that brings new capabilities pauses for review."}
-            </p>
-          </Section>
+          {skill.kind === "task" ? (
+            <ContextGraphs skillId={skill.id} />
+          ) : (
+            <Section title="Standing approvals">
+              <p className="muted">
+                {standing > 0
+                  ? `It has ${plural(standing, "standing approval")}, to load without a pause. Each is on its agent’s page.`
+                  : "None. A load that brings new capabilities pauses for review."}
+              </p>
+            </Section>
+          )}
         </div>
       )}
     </Loaded>
@@ -62,10 +67,8 @@ function Bindings({ skill, bindings }: { skill: Skill; bindings: Bound[] }): Rea
         rows={bindings}
         rowKey={({ id }) => id}
         empty={
-          <Empty icon={Bot} title="No agent has this skill">
-            {isDraft
-              ? "Publish it first. A draft cannot be bound."
-              : "An agent is offered only the skills that are bound to it."}
+          <Empty icon={Bot} title="It is bound to no agent">
+            {isDraft ? "Publish it first. A draft cannot be bound." : "Bind it, and that agent is offered it."}
           </Empty>
         }
         columns={[

@@ -133,6 +133,20 @@ describe("writing", () => {
     await see(page.getByRole("status", { name: "Findings" }), "from imported to org");
   });
 
+  it("shows where a task skill is used", async () => {
+    const { admin, workspaceId } = await newTeam(stage.server.admin);
+    const fields = { slug: "sum-up", name: "Sum up", description: "Sums up.", input_schema: { type: "object" } };
+    await admin.post(`/v1/${workspaceId}/skills`, { ...fields, system_prompt: "Sum up." });
+    await admin.post(`/v1/${workspaceId}/context-graphs`, {
+      name: "desk",
+      states: [{ name: "closing", skills: ["sum-up"] }],
+    });
+    const page = await stage.open(admin.key, "/skills/sum-up/versions");
+    await see(page.locator("pre"), '"system_prompt": "Sum up."');
+    await tab(page, "Agents");
+    await see(page.getByRole("table", { name: "Context graphs" }), "deskclosing");
+  });
+
   it("is not offered to a key that only reads", async () => {
     const team = await newTeam(stage.server.admin);
     await team.skill("returns");
