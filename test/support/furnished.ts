@@ -10,7 +10,7 @@ export interface Operation {
   scopes: string[];
   /** The JSON Schema of its body. */
   body?: any;
-  query: { name: string; schema: any }[];
+  query: { name: string; schema: any; required: boolean }[];
 }
 
 export function operationsOf(document: any): Operation[] {
@@ -44,7 +44,7 @@ export async function furnish(operator: Api, receiver: string) {
   const run = await team.run({ subject: "customer" });
   const message = await team.runner.post(`${run.path}/messages?wait=0`, { text: "Hello" });
   const share = await admin.post("/v1/shares", { agentId: agent.id });
-  await admin.ok("PUT", "/v1/secrets/TOKEN", { value: "value", allowedHosts: ["shop.example"] });
+  await admin.ok("PUT", "/v1/secrets/TOKEN", { value: "value", allowedHosts: ["127.0.0.1"] });
   const subscription = await admin.post("/v1/subscriptions", { url: receiver, types: ["flow_deleted"], after: 0 });
   await admin.post(`/v1/subscriptions/${subscription.id}/pause`);
 
