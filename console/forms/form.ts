@@ -55,7 +55,9 @@ export function useForm<Draft extends object, Result>(
     dirty: JSON.stringify(draft) !== JSON.stringify(start),
     isPending: action.isPending,
     error: faults.length > 0 && faults.every(({ path }) => fieldOf(path)) ? null : action.error,
-    submit: () => action.mutate(draft),
+    submit(): void {
+      if (!action.isPending) action.mutate(draft);
+    },
     restart(next): void {
       setStart(next);
       setDraft(next);

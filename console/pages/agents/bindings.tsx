@@ -43,7 +43,8 @@ export function Bindings({ agent }: { agent: Agent }): ReactNode {
     },
     {
       header: "Version",
-      cell: ({ version }) => (version ? <Badge>Pinned to {version}</Badge> : <span className="muted">Published</span>),
+      cell: ({ version }) =>
+        version ? <Badge>Pinned to {version}</Badge> : <span className="muted">As published</span>,
     },
     { header: "Bound", optional: true, cell: ({ createdAt }) => <RelativeTime time={createdAt} /> },
   ];

@@ -43,6 +43,6 @@ export function ShortId({ id }: { id: string }): ReactNode {
   );
 }
 
-export function shortId(id: string): string {
-  return id.replace(/^([a-z]+_)\w+(\w{8})$/, "$1…$2");
+function shortId(id: string): string {
+  return id.replace(/^([a-z]+_[\da-f]{8})[\da-f]+/, "$1");
 }

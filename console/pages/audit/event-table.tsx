@@ -21,12 +21,15 @@ type Common = Partial<
   version?: number | null;
   turn?: number;
   skill?: { slug: string } | null;
+  capabilities?: { name: string }[];
 };
 
 function subjectOf(event: LedgerEvent): string {
-  const { slug, skill, name, host, version, turn } = event.data as Common;
+  const { slug, skill, capabilities, name, host, version, turn } = event.data as Common;
   if (turn) return `Turn ${turn}`;
-  return slug && version ? `${slug} v${version}` : (slug ?? skill?.slug ?? name ?? host ?? "");
+  return slug && version
+    ? `${slug} v${version}`
+    : (slug ?? skill?.slug ?? name ?? host ?? capabilities?.[0]?.name ?? "");
 }
 
 export function EventTable({ events, empty }: { events: LedgerEvent[]; empty: ReactNode }): ReactNode {

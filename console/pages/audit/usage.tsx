@@ -20,10 +20,10 @@ const SPANS = { 7: "7 days", 30: "30 days", 90: "90 days" };
 const ROWS = 15;
 const USE: Series[] = [
   { count: "loads", label: "Loads", colour: "var(--accent)" },
-  { count: "executions", label: "Task executions", colour: "var(--info)" },
+  { count: "executions", label: "Task executions", colour: "var(--warning)" },
 ];
 const DECISIONS: Series[] = [
-  { count: "approvals", label: "Approved", colour: "var(--accent)" },
+  { count: "approvals", label: "Approved", colour: "var(--info)" },
   { count: "denials", label: "Denied", colour: "var(--danger)" },
   { count: "expiries", label: "Expired", colour: "var(--border-strong)" },
 ];

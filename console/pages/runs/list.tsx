@@ -13,6 +13,7 @@ import { Segments } from "../../ui/tabs.js";
 import { RelativeTime } from "../../ui/time.js";
 import { AgentLink, ShortId } from "../agents/links.js";
 import { elapsed } from "./elapsed.js";
+import "./runs.css";
 
 const COLUMNS: Column<RunSummary>[] = [
   {
@@ -23,7 +24,18 @@ const COLUMNS: Column<RunSummary>[] = [
       </Link>
     ),
   },
-  { header: "Agent", grow: true, cell: ({ agentId }) => <AgentLink id={agentId} /> },
+  {
+    header: "Agent",
+    grow: true,
+    cell: ({ agentId, createdAt }) => (
+      <>
+        <AgentLink id={agentId} />{" "}
+        <span className="muted small run-age">
+          <RelativeTime time={createdAt} />
+        </span>
+      </>
+    ),
+  },
   { header: "Status", cell: ({ status }) => <StatusBadge status={status} /> },
   {
     header: "Lasted",

@@ -13,7 +13,7 @@ import { Notice } from "../../ui/notice.js";
 import { Facts, PageHeader, Section } from "../../ui/page.js";
 import { Loaded } from "../../ui/states.js";
 import { Visible } from "../../ui/visible.js";
-import { AgentLink, RunLink, shortId } from "../agents/links.js";
+import { AgentLink, RunLink } from "../agents/links.js";
 import { isLive, type LogPage, readRunLog } from "./run-log.js";
 import { Turns } from "./turns.js";
 
@@ -57,7 +57,7 @@ export function RunPage(): ReactNode {
   return (
     <div className="stack">
       <PageHeader
-        title={shortId(id)}
+        title={`Run ${id.replace(/^run_/, "").slice(0, 8)}`}
         back={{ to: "/runs", label: "Runs" }}
         badges={log.data && <StatusBadge status={finishedAt ? "finished" : "open"} />}
         actions={log.data && actions}

@@ -57,6 +57,8 @@ export function timelineOf(entries: RunLogEntry[]): Turn[] {
   const turns: Turn[] = [];
   const steps = new Map<string, Step>();
   const pauses = new Map<string, Pause>();
+  // First, because a call joins its approval before that is requested.
+  for (const entry of entries) notePause(entry, pauses);
   const isErased = entries.some(({ type }) => type === "run_erased");
   for (const entry of entries) {
     const { at } = entry;
@@ -73,7 +75,7 @@ export function timelineOf(entries: RunLogEntry[]): Turn[] {
       const step = steps.get(callId) ?? { callId, name, status: "running", at };
       if (!steps.has(callId)) turns.at(-1)?.steps.push(step);
       steps.set(callId, Object.assign(step, changeOf(entry, pauses), payloadOf(entry, step)));
-    } else notePause(entry, pauses);
+    }
   }
   for (const step of steps.values()) {
     if (step.status === "pending_approval" && step.pause?.status === "approved") step.status = "approved";

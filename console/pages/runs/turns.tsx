@@ -40,8 +40,8 @@ export function Turns(props: { runId: string; entries: RunLogEntry[]; finishedAt
                   in <Visible text={state} />
                 </span>
               )}
-              <time className="muted small" dateTime={at} title={dateTime(at)}>
-                {new Date(at).toLocaleTimeString()}
+              <time className="muted small" dateTime={at}>
+                {dateTime(at)}
               </time>
               {steps.length === 0 && <span className="muted small">No calls</span>}
             </div>

@@ -48,7 +48,7 @@ function Editor({ newest }: { newest?: TaskSkill }): ReactNode {
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
-        if (!form.isPending) form.submit();
+        form.submit();
       }}
     >
       {warnings.length > 0 && (
