@@ -5,7 +5,7 @@ import { useSession } from "../../app/session.js";
 import { useForm } from "../../forms/form.js";
 import { Group } from "../../forms/group.js";
 import { Choice, TextInput, Toggle } from "../../forms/inputs.js";
-import { changed, faultAt } from "../../forms/parse.js";
+import { changed } from "../../forms/parse.js";
 import { Button } from "../../ui/button.js";
 import { Identifier } from "../../ui/code.js";
 import { ErrorNotice, Notice } from "../../ui/notice.js";
@@ -31,7 +31,6 @@ function draftOf({ approvalTimeoutSeconds: seconds, payloadRetentionDays, ...swi
 
 function settingsOf({ approvalTimeoutSeconds: count, unit, payloadRetentionDays: days, ...switches }: Draft): Settings {
   const seconds = Number(count) * Number(unit);
-  if (seconds > LONGEST_TIMEOUT) throw faultAt("approvalTimeoutSeconds", "The longest is 30 days.");
   return { ...switches, approvalTimeoutSeconds: seconds, payloadRetentionDays: days === "" ? null : Number(days) };
 }
 
@@ -81,6 +80,7 @@ function GeneralForm({ saved }: { saved: Settings }): ReactNode {
             hint="From 1 second to 30 days. An expired request grants nothing."
             type="number"
             min={1}
+            max={LONGEST_TIMEOUT / Number(form.draft.unit)}
             required
           />
           <Choice form={form} name="unit" label="Unit" options={UNITS} />

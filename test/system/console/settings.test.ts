@@ -18,7 +18,7 @@ describe("the Settings page", () => {
     await page.getByLabel("Auto-publish").check();
     await input(page, "Expire after").fill("45");
     await press(page, "Save settings");
-    await see(faultAt(page, "Expire after"), "The longest is 30 days.");
+    expect(await page.locator("input:invalid:focus").inputValue()).toBe("45");
     await input(page, "Unit").selectOption("minutes");
     await input(page, "Days to keep payloads").fill("90");
     await inspect(page, "settings-general");
