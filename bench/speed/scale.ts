@@ -1,8 +1,9 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { makeLargeLog } from "../large-log.js";
 import { inFolder, memoryOf, type Served, serve } from "../rig/processes.js";
-import { load, openShop, reopened, type Shop, startRuns } from "../rig/shop.js";
+import { caughtUp, load, openShop, reopened, type Shop, startRuns } from "../rig/shop.js";
 import { median, millisecondsOf, repeatFor } from "../rig/timing.js";
 
 const LOADS = 2000;
@@ -16,19 +17,22 @@ interface Site {
 }
 
 async function site(folder: string, skills: number, events: number): Promise<Site> {
-  await makeLargeLog(folder, { skills, events, finished: 0.5 });
+  if (!existsSync(folder)) await makeLargeLog(folder, { skills, events, finished: 0.5, lists: false });
   const server = await serve(folder);
   const shop = await openShop(server);
+  await caughtUp(shop);
   const runs = await startRuns(shop, 100);
   await repeatFor(2, 4, () => load(shop.agent, runs));
   return { folder, server, shop, runs, times: [] };
 }
 
-/** Loads one at a time, taking turns between a small and a large workspace. Then the large one is killed and restarted. */
+/**
+ * The large folder takes minutes to make: `BENCH_LARGE` names one from bench/large-log.ts, for one use.
+ * Loads one at a time, taking turns between a small and a large workspace. Then the large one is killed and restarted. */
 export function scale(): Promise<string> {
   return inFolder(async (folder) => {
     const small = await site(join(folder, "small"), 1000, 100_000);
-    const large = await site(join(folder, "large"), 10_000, 1_000_000);
+    const large = await site(process.env.BENCH_LARGE ?? join(folder, "large"), 10_000, 1_000_000);
     for (let count = 0; count < LOADS; count++) {
       for (const { shop, runs, times } of [small, large])
         times.push(await millisecondsOf(() => load(shop.agent, runs)));
