@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
 const env: Record<string, string> = {
@@ -11,6 +12,8 @@ const env: Record<string, string> = {
 
 export default defineConfig({
   test: {
+    // Vitest leaves one core free, which halves a machine that has two.
+    maxWorkers: Math.max(2, availableParallelism() - 1),
     projects: [
       {
         test: {

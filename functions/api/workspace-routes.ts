@@ -1,9 +1,8 @@
-import type * as z from "zod";
+import * as z from "zod";
 import type { CatalogEvent } from "../../shared/catalog/events.js";
 import type { Named } from "../../shared/catalog/named.js";
 import { type Catalog, required } from "../../shared/catalog/state.js";
 import { slice, type Table } from "../../shared/catalog/table.js";
-import { JsonObject } from "../../shared/contract/common.js";
 import { ItemsQuery, itemsOf } from "../../shared/contract/task-skills.js";
 import { notFound } from "../../shared/problem.js";
 import { newId } from "../../shared/store/ids.js";
@@ -47,6 +46,10 @@ export interface WorkspaceResource<T extends Named, Input extends object, View> 
   remove(row: T, catalog: Catalog): CatalogEvent[];
   view(workspace: Workspace, fields: Input & Stored): View;
 }
+
+const Change = z
+  .looseObject({ clear: z.array(z.string()).optional().describe("Optional fields to remove.") })
+  .describe("Any of the fields that create it. Null leaves one as it is.");
 
 const SERVED = ["id", "workspace_id", "version", "created_at", "updated_at", "warnings"];
 
@@ -127,23 +130,21 @@ export function resourceRoutes<T extends Named, Input extends object, View>(
       name: `update${title}`,
       summary: `Change the given fields of one ${noun}`,
       scopes: ["TOOLS:WRITE"],
-      body: JsonObject.describe("Any of the fields that create it. Null leaves one as it is."),
+      body: Change,
       statuses: [200],
       answer: schemas.view,
       async handle(request) {
         const { workspace, author, params, body } = request;
         const found = rowOf(workspace, params.id);
-        const changes = Object.fromEntries(
-          Object.entries(body).filter(([field, value]) => value !== null && !SERVED.includes(field)),
-        );
+        const { clear = [], ...given } = body;
+        const changes = Object.entries(given).filter(([field, value]) => value !== null && !SERVED.includes(field));
         await workspace.changeCatalog(author, async () => {
           const row = rowOf(workspace, found.id);
           refuseStale(request, row.revision);
-          return resource.save(
-            request,
-            row.id,
-            parse(schemas.input, { ...(await resource.inputOf(workspace, row)), ...changes }, noun),
+          const kept = Object.entries(await resource.inputOf(workspace, row)).filter(
+            ([field]) => !clear.includes(field),
           );
+          return resource.save(request, row.id, parse(schemas.input, Object.fromEntries([...kept, ...changes]), noun));
         });
         return reply(workspace, found);
       },

@@ -10,7 +10,12 @@ export type ItemsListing<T> = Promise<Items<T>> & AsyncIterable<T>;
 const workspaceIds = new WeakMap<Transport, string>();
 
 /** A resource under `/v1/{workspace_id}`. The id is the key's own, so the client asks for it once. */
-export class WorkspaceResource<View, Create, Update = Partial<Create>, Query = QueryOf<typeof ItemsQuery>> {
+export class WorkspaceResource<
+  View,
+  Create,
+  Update = Partial<Create> & { clear?: string[] },
+  Query = QueryOf<typeof ItemsQuery>,
+> {
   constructor(
     protected readonly transport: Transport,
     private readonly name: string,

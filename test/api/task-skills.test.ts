@@ -135,6 +135,18 @@ describe("the workspace routes", () => {
     expect((await team.admin.send("DELETE", `${base}/integrations/shop`)).status).toBe(409);
   });
 
+  it("removes an integration's optional field only when told to clear it", async () => {
+    await team.admin.post(`${base}/integrations`, {
+      name: "d",
+      protocol: "desktop",
+      transport: "vnc",
+      host: "desk.example",
+      port: 5901,
+    });
+    expect((await team.admin.ok("PUT", `${base}/integrations/d`, { port: null })).port).toBe(5901);
+    expect(await team.admin.ok("PUT", `${base}/integrations/d`, { clear: ["port"] })).not.toHaveProperty("port");
+  });
+
   it("keeps literal credentials out of integrations", async () => {
     const desktop = { name: "d", protocol: "desktop", transport: "vnc", host: "desk.example", password: "plain" };
     for (const body of [desktop, { ...rest, headers: { Authorization: "Bearer plain" } }]) {

@@ -4,7 +4,7 @@ import type {
   Integration,
   RestIntegration,
 } from "../../../shared/contract/integrations.js";
-import { changed, faultAt, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
 
 export type EndpointDraft = Omit<RestIntegration["endpoints"][number], "input_schema"> & { input_schema: string };
 
@@ -71,11 +71,8 @@ export function definitionOf(draft: Draft): CreateIntegration {
   };
 }
 
-/** The route takes null to mean "as it is", so an emptied field would come back unchanged. */
-export function updateOf(before: Draft, after: Draft): Partial<CreateIntegration> {
+/** The route takes null to mean "as it is", so an emptied field is named in `clear`. */
+export function updateOf(before: Draft, after: Draft): Partial<CreateIntegration> & { clear: string[] } {
   const change = changed(definitionOf(before), definitionOf(after));
-  const [emptied] = Object.entries(change).find(([, value]) => value === null) ?? [];
-  if (emptied)
-    throw faultAt(emptied, "Once set, this can be changed but not removed. Save a new integration without it.");
-  return change;
+  return { ...change, clear: Object.entries(change).flatMap(([field, value]) => (value === null ? [field] : [])) };
 }
