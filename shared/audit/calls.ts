@@ -78,7 +78,7 @@ function judgeTask(version: ReturnType<typeof offered>, { digest, approvalRequir
 /** A test has no agent and no approval, so the key that runs it must be one that could give both. */
 function judgeTest(history: History, event: Release): Verdict {
   const { capability } = event.data;
-  const version = history.skills.at(capability.id ?? "", event.catalogVersion)?.newest;
+  const version = history.skills.at(capability.id ?? "", event.catalogVersion)?.published;
   if (capability.kind !== "task" || !version?.task) return finding("not_held", "a test may run only a task skill");
   const { hasTools, approvalRequired } = version.task;
   const lacking = (["SKILLS:WRITE", hasTools && "TOOLS:WRITE", approvalRequired && "REVIEW:WRITE"] as const).find(

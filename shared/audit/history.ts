@@ -20,8 +20,6 @@ export interface SkillRecord {
   /** The catalog version since which it has been on; Infinity while it is off. */
   onSince: number;
   published?: SkillVersion;
-  /** Kept for a task skill alone, whose tests run this one. */
-  newest?: SkillVersion;
 }
 
 export interface BindingRecord {

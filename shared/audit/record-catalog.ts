@@ -40,9 +40,6 @@ function recordSkills({ skills, bindings }: History, { type, data, position }: L
     own.set(data.skillId, now, made && { since: made.since, position: made.position, pinned });
     bindings.set(data.agentId, own);
   }
-  if ((type === "skill_created" || type === "skill_version_added") && data.task) {
-    change(data.skillId, { newest: skillVersion(data.version, data) });
-  }
 }
 
 function recordDefinitions(history: History, { type, data }: LedgerEvent, now: number): void {

@@ -43,14 +43,15 @@ export function itemsContract(port: () => Items, { atomic = true } = {}) {
       expect((await port().get({ ...key, sort: "b" }))?.value).toBe("new");
     });
 
-    it.runIf(atomic)("has one winner among racers, whom every loser is shown", async () => {
-      const key = { partition: newId("p"), sort: "a" };
-      const answers = await Promise.all(upTo(50).map((racer) => port().putIfAbsent({ ...key, value: `${racer}` })));
-      const losers = answers.filter((answer) => answer !== undefined);
-      expect(losers).toEqual(Array(49).fill({ ...key, value: `${answers.indexOf(undefined)}` }));
-      await Promise.all(upTo(50).map((racer) => port().putIfHigher({ ...key, value: "", rank: (racer * 7) % 50 })));
-      expect((await port().get(key))?.rank).toBe(49);
-    });
+    if (atomic)
+      it("has one winner among racers, whom every loser is shown", async () => {
+        const key = { partition: newId("p"), sort: "a" };
+        const answers = await Promise.all(upTo(50).map((racer) => port().putIfAbsent({ ...key, value: `${racer}` })));
+        const losers = answers.filter((answer) => answer !== undefined);
+        expect(losers).toEqual(Array(49).fill({ ...key, value: `${answers.indexOf(undefined)}` }));
+        await Promise.all(upTo(50).map((racer) => port().putIfHigher({ ...key, value: "", rank: (racer * 7) % 50 })));
+        expect((await port().get(key))?.rank).toBe(49);
+      });
 
     it("ranges as a sorted list does, between any exclusive bounds", async () => {
       const partition = newId("p");
@@ -164,15 +165,16 @@ export function blobsContract(port: () => Blobs, origin: () => string, { checksU
       expect((await read(key))?.toString()).toBe(text);
     });
 
-    it.runIf(checksUploads)("refuses an upload of other bytes, whatever its headers", async () => {
-      const { key, headers, send } = await upload(Buffer.from("right"));
-      const theirs = (await upload(Buffer.from("wrong"))).headers;
-      for (const sent of [headers, theirs, {}]) {
-        for (const text of ["wrong", "right and more", ""])
-          expect((await send(Buffer.from(text), sent)).ok).toBe(false);
-      }
-      expect(await read(key)).toBeUndefined();
-    });
+    if (checksUploads)
+      it("refuses an upload of other bytes, whatever its headers", async () => {
+        const { key, headers, send } = await upload(Buffer.from("right"));
+        const theirs = (await upload(Buffer.from("wrong"))).headers;
+        for (const sent of [headers, theirs, {}]) {
+          for (const text of ["wrong", "right and more", ""])
+            expect((await send(Buffer.from(text), sent)).ok).toBe(false);
+        }
+        expect(await read(key)).toBeUndefined();
+      });
   });
 }
 

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Skill, Version } from "../../../shared/catalog/state.js";
 import { requireToolsScope } from "../../../shared/catalog/task-skills.js";
 import { Wait } from "../../../shared/contract/runs.js";
 import { type TaskFields, TestResult, TestTaskSkill } from "../../../shared/contract/task-skills.js";
@@ -52,6 +53,22 @@ async function testReply(caller: Caller, skillId: string, runId: string, seconds
   return status === "running" ? { status: 202, headers: { location: poll_url }, body } : { body };
 }
 
+/** The live version, if this key may test it with this input. Ask while deciding, so that the log names the same one. */
+async function testable({ workspace, key }: Caller, skill: Skill, input: object): Promise<Version> {
+  const version = skill.published ?? skill.newest;
+  requireToolsScope(key, version);
+  if (version.task?.approvalRequired && !key.scopes.includes("REVIEW:WRITE")) {
+    throw new Problem(
+      403,
+      "missing_scope",
+      "This skill needs approval for each execution, so testing it needs REVIEW:WRITE as well.",
+    );
+  }
+  const fault = compileSchema((await workspace.json<TaskFields>(version.bodyDigest)).input_schema)(input);
+  if (fault) throw invalid(`The input does not fit input_schema. ${fault}`, [{ path: "input", message: fault }]);
+  return version;
+}
+
 export const taskTestRoutes: Route[] = inWorkspace([
   route({
     method: "POST",
@@ -65,23 +82,13 @@ export const taskTestRoutes: Route[] = inWorkspace([
     answer: TestResult,
     answersAfresh: true,
     async handle(request) {
-      const { workspace, author, key, params, query, body } = request;
+      const { workspace, author, params, query, body } = request;
       const skill = taskSkillIn(workspace.catalog, params.id);
-      const version = skill.published ?? skill.newest;
-      requireToolsScope(key, version);
-      if (version.task?.approvalRequired && !key.scopes.includes("REVIEW:WRITE")) {
-        throw new Problem(
-          403,
-          "missing_scope",
-          "This skill needs approval for each execution, so testing it needs REVIEW:WRITE as well.",
-        );
-      }
-      const fault = compileSchema((await workspace.json<TaskFields>(version.bodyDigest)).input_schema)(body.input);
-      if (fault) throw invalid(`The input does not fit input_schema. ${fault}`, [{ path: "input", message: fault }]);
-
       const runId = await newRunId(workspace, author);
       const payload = { arguments: body.input, mocks: body.static_tool_mocks ?? undefined };
-      await workspace.changeRun(author, runId, (scene) => startTest(scene, runId, { skill, version }, payload));
+      await workspace.changeRun(author, runId, async (scene) =>
+        startTest(scene, runId, { skill, version: await testable(request, skill, body.input) }, payload),
+      );
       return testReply(request, skill.id, runId, query.wait);
     },
   }),
