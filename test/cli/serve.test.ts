@@ -87,7 +87,7 @@ it("says where it listens and what to try, and closes on SIGINT", async () => {
   const { status, stdout } = await server.ended;
   expect(status).toBe(0);
   expect(stdout).toContain("skillgate import");
-  expect(stdout).not.toContain(key);
+  expect(stdout).toContain(`/#key=${key}`);
 });
 
 it("refuses a folder or a port that is in use, and closes on SIGTERM", async () => {
