@@ -50,8 +50,8 @@ it("given a bound skill, when it is deleted, then that needs force and unbinds f
 
 it("given more bindings than fit a commit, when their agent is deleted, then it goes only with the last of them", () => {
   for (let count = 0; count < 59; count++) story.offer(`skill-${count}`);
-  expect(typesOf(story.given(deleteAgent(story.agent())))).toEqual(Array(50).fill("skill_unbound"));
-  expect(typesOf(story.given(deleteAgent(story.agent())))).toEqual([
+  expect(typesOf(story.given(deleteAgent(story.agent(), story.catalog)))).toEqual(Array(50).fill("skill_unbound"));
+  expect(typesOf(story.given(deleteAgent(story.agent(), story.catalog)))).toEqual([
     ...Array(10).fill("skill_unbound"),
     "agent_deleted",
   ]);
