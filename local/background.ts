@@ -9,6 +9,8 @@ import { startWorkers } from "./workers.js";
 
 /** Long enough for a batch to gather commits, and too short for a person to notice. */
 const RELAY_DELAY_MS = 10;
+/** A pass costs several fsyncs however little it holds, so under load it gathers for longer. */
+const BUSY = { streams: 16, delayMs: 150 };
 const TIMERS_EVERY_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 /** A commit is stamped just before its write, so only a slow fsync lies between the two. */
@@ -51,14 +53,16 @@ export function startBackground(platform: EmbeddedPlatform): Background {
 function relayChore(platform: EmbeddedPlatform): Chore {
   const relay = createRelayHandler(platform);
   const woken = new Set<string>();
+  let delayMs = RELAY_DELAY_MS;
   const chore = new Chore("The relay", () => {
     const Records = [...woken].map((partition) => ({ dynamodb: { Keys: { pk: { S: partition } } } }));
+    delayMs = woken.size >= BUSY.streams ? BUSY.delayMs : RELAY_DELAY_MS;
     woken.clear();
     return relay({ Records });
   });
   platform.items.onCommit = (partition) => {
     woken.add(partition);
-    chore.request(RELAY_DELAY_MS);
+    chore.request(delayMs);
   };
   return chore;
 }
