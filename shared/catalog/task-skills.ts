@@ -1,5 +1,6 @@
 import type { Warning } from "../contract/common.js";
-import { TASK_DEFAULTS, type TaskFields, type UpdateTaskSkill } from "../contract/task-skills.js";
+import { TASK_DEFAULTS } from "../contract/task-defaults.js";
+import type { TaskFields, UpdateTaskSkill } from "../contract/task-skills.js";
 import { canonical, digestOf } from "../digest.js";
 import { fileList } from "../manifest/files.js";
 import { invalid, Problem } from "../problem.js";

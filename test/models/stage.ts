@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
-import { TASK_DEFAULTS, type TaskFields } from "../../shared/contract/task-skills.js";
+import { TASK_DEFAULTS } from "../../shared/contract/task-defaults.js";
+import type { TaskFields } from "../../shared/contract/task-skills.js";
 import type { Surroundings } from "../../shared/execution/job.js";
 import type { Loop, LoopTool } from "../../shared/execution/model/types.js";
 import { runTask, type Task } from "../../shared/execution/tasks/run-task.js";

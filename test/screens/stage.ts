@@ -1,7 +1,7 @@
 import { PNG } from "pngjs";
 import { onTestFinished } from "vitest";
 import { DesktopIntegration } from "../../shared/contract/integrations.js";
-import { TASK_DEFAULTS } from "../../shared/contract/task-skills.js";
+import { TASK_DEFAULTS } from "../../shared/contract/task-defaults.js";
 import { secretPath } from "../../shared/execution/secrets.js";
 import { runTask } from "../../shared/execution/tasks/run-task.js";
 import { callOf, type Line, type SeenRequest, startProvider } from "../support/scripted-provider.js";

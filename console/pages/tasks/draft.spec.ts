@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { TASK_DEFAULTS, TaskFields } from "../../../shared/contract/task-skills.js";
+import { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
+import { TaskFields } from "../../../shared/contract/task-skills.js";
 import { DEFAULTS, draftOf, fieldsOf, NEW_SKILL, updateOf, type Writable } from "./draft.js";
 
 const FULL: Writable = {

@@ -1,4 +1,5 @@
-import type { TASK_DEFAULTS, TaskFields, UpdateTaskSkill } from "../../../shared/contract/task-skills.js";
+import type { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
+import type { TaskFields, UpdateTaskSkill } from "../../../shared/contract/task-skills.js";
 import { type HttpDraft, httpDraft, httpOf } from "../../forms/http.js";
 import { changed, faultAt, linesIn, objectIn, objectText, wordsIn } from "../../forms/parse.js";
 

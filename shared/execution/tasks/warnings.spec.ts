@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { TASK_DEFAULTS, type TaskFields } from "../../contract/task-skills.js";
+import { TASK_DEFAULTS } from "../../contract/task-defaults.js";
+import type { TaskFields } from "../../contract/task-skills.js";
 import { taskWarnings } from "./warnings.js";
 
 const named = { slug: "triage", name: "Triage", description: "Sorts", input_schema: {} };

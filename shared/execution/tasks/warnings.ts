@@ -1,5 +1,6 @@
 import type { Warning } from "../../contract/common.js";
-import { type ExecutionTier, TASK_DEFAULTS, type TaskFields } from "../../contract/task-skills.js";
+import { TASK_DEFAULTS } from "../../contract/task-defaults.js";
+import type { ExecutionTier, TaskFields } from "../../contract/task-skills.js";
 import { type Abilities, abilitiesOf } from "../model/abilities.js";
 import { structureOf } from "./structured.js";
 
