@@ -34,7 +34,10 @@ export function startBackground(platform: EmbeddedPlatform): Background {
   platform.deliverers = deliverers;
 
   const sweep = createSweepHandler(platform, SWEEP_OVERLAP_MS);
-  const sweepAndExpire = async (): Promise<void> => platform.items.expire(platform.now(), (await sweep()).sweptUntil);
+  const sweepAndExpire = async (): Promise<void> => {
+    await sweep();
+    await platform.items.expire(platform.now());
+  };
   const chores = [
     relayChore(platform),
     new Chore("The approval timer", () => platform.pause.fireDue(platform.now()), TIMERS_EVERY_MS),

@@ -2,7 +2,7 @@ import { readEnvironment } from "../../shared/platform/aws/environment.js";
 import { type Lambda, logged } from "../../shared/platform/aws/invocation.js";
 import { LagMeter } from "../../shared/platform/aws/lag.js";
 import { awsPlatform } from "../../shared/platform/aws/platform.js";
-import { createSweepHandler, type Sweep } from "./sweep.js";
+import { createSweepHandler } from "./sweep.js";
 
 /** A commit is stamped before a write that may take 20 seconds, and the index of recent ones lags behind that. */
 const OVERLAP_MS = 2 * 60 * 1000;
@@ -12,4 +12,4 @@ const platform = awsPlatform(environment);
 const lag = new LagMeter(platform.bus, environment.table);
 const sweep = createSweepHandler({ ...platform, bus: lag }, OVERLAP_MS);
 
-export const handler: Lambda<unknown, Sweep> = logged(() => lag.measure(sweep));
+export const handler: Lambda<unknown, void> = logged(() => lag.measure(sweep));

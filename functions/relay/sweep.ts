@@ -15,16 +15,11 @@ import { relayWorkspace } from "./workspace.js";
 /** For one workspace in one sweep. What is left waits for the next. */
 const ERASING_MS = 10_000;
 
-export interface Sweep {
-  /** Milliseconds: every commit before this is in its ledger. */
-  sweptUntil: number;
-}
-
 /**
  * Finishes what was missed: commits that woke no relay, consumers that stopped, runs past a deadline.
  * `overlapMs` is how long a commit may take to show in the index of recent ones, clock differences included.
  */
-export function createSweepHandler(platform: Platform, overlapMs: number): () => Promise<Sweep> {
+export function createSweepHandler(platform: Platform, overlapMs: number): () => Promise<void> {
   const { items } = platform;
   return async () => {
     const now = platform.now();
@@ -47,9 +42,7 @@ export function createSweepHandler(platform: Platform, overlapMs: number): () =>
     }
     if (failures.length > 0) throw new AggregateError(failures, "The sweep did not finish");
 
-    const sweptUntil = now - overlapMs;
-    await items.putIfHigher({ ...SWEPT, value: "", rank: sweptUntil });
-    return { sweptUntil };
+    await items.putIfHigher({ ...SWEPT, value: "", rank: now - overlapMs });
   };
 }
 

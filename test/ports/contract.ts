@@ -74,6 +74,25 @@ export function itemsContract(port: () => Items, { atomic = true } = {}) {
       await fc.assert(holds, { seed: 3, numRuns: 300 });
     });
 
+    it("shows each write to the next range, whatever was read before it", async () => {
+      const letter = fc.constantFrom(..."abcdef");
+      const step = fc.record({ change: fc.constantFrom("put", "raise", "delete"), sort: letter, after: letter });
+      const holds = fc.asyncProperty(fc.array(step, { maxLength: 12, size: "max" }), async (steps) => {
+        const [partition, stored] = [newId("p"), new Set<string>()];
+        for (const { change, sort, after } of steps) {
+          const item = { partition, sort, value: "", rank: 1 };
+          if (change === "put") await port().putIfAbsent(item);
+          else if (change === "raise") await port().putIfHigher(item);
+          else await port().delete(item);
+          stored[change === "delete" ? "delete" : "add"](sort);
+          const expected = [...stored].sort().filter((kept) => kept > after);
+          const found = await port().range(partition, { after, limit: 2 });
+          expect(found.map((kept) => kept.sort)).toEqual(expected.slice(0, 2));
+        }
+      });
+      await fc.assert(holds, { seed: 4, numRuns: 25 });
+    });
+
     it("fills a range of the largest items, which spans several of a store's pages", async () => {
       const [partition, value] = [newId("p"), "é".repeat(MAX_ITEM_BYTES / 2)];
       for (const index of upTo(8)) await port().putIfAbsent({ partition, sort: ordinal(index), value });
@@ -95,7 +114,7 @@ export function itemsContract(port: () => Items, { atomic = true } = {}) {
     });
 
     it("lists each partition with a commit in a span once, both ends included", async () => {
-      // Far ahead, since a host's own sweep drops old marks.
+      // Far ahead of what other tests commit.
       const start = 4_000_000_000_000;
       const partitions = upTo(40).map((index) => `ws_contract#run_${String(index).padStart(32, "0")}`);
       for (const [index, partition] of partitions.entries()) {

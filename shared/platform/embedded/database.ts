@@ -12,11 +12,10 @@ const FREE_OLD_SLOT = `WHEN old.slot IS NOT NULL
 const SCHEMA = `
   CREATE TABLE items (
     partition TEXT NOT NULL, sort TEXT NOT NULL, value TEXT NOT NULL, slot INTEGER, rank INTEGER, expiresAt INTEGER,
-    UNIQUE (partition, sort)
+    committedAt INTEGER, UNIQUE (partition, sort)
   ) STRICT;
   CREATE INDEX expiring ON items (expiresAt) WHERE expiresAt IS NOT NULL;
-  CREATE TABLE recent (committedAt INTEGER NOT NULL, partition TEXT NOT NULL, PRIMARY KEY (committedAt, partition))
-    STRICT, WITHOUT ROWID;
+  CREATE INDEX recent ON items (committedAt) WHERE committedAt IS NOT NULL;
   CREATE TABLE blobs (key TEXT NOT NULL UNIQUE, content BLOB NOT NULL, slot INTEGER) STRICT;
   CREATE TABLE slots (id INTEGER PRIMARY KEY, content BLOB NOT NULL) STRICT;
   CREATE TABLE free_slots (size INTEGER NOT NULL, id INTEGER NOT NULL, PRIMARY KEY (size, id)) STRICT, WITHOUT ROWID;

@@ -1,21 +1,18 @@
 import { EventEmitter } from "node:events";
+import { LRUCache } from "lru-cache";
 import type { Item, ItemKey, Items, Range } from "../ports.js";
 import type { Database, Statement } from "./database.js";
 import { Slots } from "./slots.js";
 
 const COLUMNS = "sort, value, slot, rank, expiresAt";
-const INSERT = `INSERT INTO items (partition, ${COLUMNS}) VALUES (?, ?, ?, ?, ?, ?)`;
+const INSERT = `INSERT INTO items (partition, ${COLUMNS}, committedAt) VALUES (?, ?, ?, ?, ?, ?, ?)`;
 const RANGE = `SELECT ${COLUMNS} FROM items WHERE partition = ? AND sort > ? AND sort < ? ORDER BY sort`;
 /** After every sort key, which is ASCII. */
 const LAST = "\u0080";
+const ENDS_BYTES = 2_000_000;
 
-interface Row {
-  sort: string;
-  value: string;
-  slot: number | null;
-  rank: number | null;
-  expiresAt: number | null;
-}
+/** An array, which the driver makes much faster than an object. */
+type Row = [sort: string, value: string, slot: number | null, rank: number | null, expiresAt: number | null];
 
 export class SqliteItems implements Items {
   /** Told of each commit's partition once it is durable, as a DynamoDB stream is. */
@@ -23,7 +20,15 @@ export class SqliteItems implements Items {
 
   readonly #slots: Slots;
   readonly #changes = new EventEmitter().setMaxListeners(0);
-  readonly #sql: Record<"insert" | "raise" | "get" | "up" | "down" | "delete" | "mark" | "recent", Statement>;
+  readonly #sql: Record<"insert" | "raise" | "get" | "up" | "down" | "delete" | "expire" | "recent", Statement>;
+  /**
+   * By partition, a sort key after which there is nothing. Every request asks what is new in its streams, and as no
+   * other process can write to the file, the usual answer of "nothing" needs no query.
+   */
+  readonly #ends = new LRUCache<string, string>({
+    maxSize: ENDS_BYTES,
+    sizeCalculation: (end: string, partition: string): number => end.length + partition.length + 100,
+  });
 
   constructor(private readonly db: Database) {
     this.#slots = new Slots(db);
@@ -38,17 +43,14 @@ export class SqliteItems implements Items {
       up: db.prepare(`${RANGE} LIMIT CAST(? AS INTEGER)`),
       down: db.prepare(`${RANGE} DESC LIMIT CAST(? AS INTEGER)`),
       delete: db.prepare("DELETE FROM items WHERE partition = ? AND sort = ?"),
-      mark: db.prepare("INSERT INTO recent VALUES (?, ?) ON CONFLICT DO NOTHING"),
-      recent: db.prepare("SELECT DISTINCT partition FROM recent WHERE committedAt BETWEEN ? AND ?"),
+      expire: db.prepare("DELETE FROM items WHERE expiresAt <= ?"),
+      recent: db.prepare("SELECT DISTINCT partition FROM items INDEXED BY recent WHERE committedAt BETWEEN ? AND ?"),
     };
+    for (const statement of Object.values(this.#sql)) statement.setReturnArrays(true);
   }
 
   async putIfAbsent(item: Item): Promise<Item | undefined> {
-    const taken = await this.db.write(() => {
-      if (!this.#put(this.#sql.insert, item)) return this.#get(item);
-      if (item.committedAt !== undefined) this.#sql.mark.run(item.committedAt, item.partition);
-      return undefined;
-    });
+    const taken = await this.db.write(() => (this.#put(this.#sql.insert, item) ? undefined : this.#get(item)));
     if (taken) return taken;
     this.#changes.emit(item.partition);
     if (item.committedAt !== undefined) this.onCommit(item.partition);
@@ -65,7 +67,10 @@ export class SqliteItems implements Items {
   }
 
   async range(partition: string, { after = "", before = LAST, limit, reverse }: Range): Promise<Item[]> {
+    const end = this.#ends.get(partition);
+    if (end !== undefined && end <= after) return [];
     const rows = (reverse ? this.#sql.down : this.#sql.up).all(partition, after, before, limit) as Row[];
+    if (!reverse && before === LAST && rows.length < limit) this.#ends.set(partition, rows.at(-1)?.[0] ?? after);
     return rows.map((row) => this.#itemOf(partition, row));
   }
 
@@ -74,7 +79,7 @@ export class SqliteItems implements Items {
   }
 
   async recent(from: number, to: number): Promise<string[]> {
-    return (this.#sql.recent.all(from, to) as { partition: string }[]).map(({ partition }) => partition);
+    return (this.#sql.recent.all(from, to) as [string][]).flat();
   }
 
   watch(partition: string, milliseconds: number): Promise<void> {
@@ -93,18 +98,18 @@ export class SqliteItems implements Items {
     return this.db.emptyLog();
   }
 
-  /** What DynamoDB's time to live does. Commits before `sweptUntil` are relayed, so their marks may go too. */
-  async expire(now: number, sweptUntil: number): Promise<void> {
-    await this.db.write(() => {
-      this.db.prepare("DELETE FROM items WHERE expiresAt <= ?").run(now);
-      this.db.prepare("DELETE FROM recent WHERE committedAt < ?").run(sweptUntil);
-    });
+  /** What DynamoDB's time to live does. */
+  async expire(now: number): Promise<void> {
+    await this.db.write(() => this.#sql.expire.run(now));
   }
 
-  #put(statement: Statement, { partition, sort, value, aside, rank, expiresAt }: Item): boolean {
+  #put(statement: Statement, { partition, sort, value, aside, rank, expiresAt, committedAt }: Item): boolean {
+    // An end that is too late, after a rollback or a delete, only costs a query.
+    if (sort > (this.#ends.peek(partition) ?? LAST)) this.#ends.set(partition, sort);
     return this.#slots.store(
       aside === undefined ? undefined : Buffer.from(aside),
-      (slot) => statement.run(partition, sort, value, slot, rank ?? null, expiresAt ?? null).changes > 0,
+      (slot) =>
+        statement.run(partition, sort, value, slot, rank ?? null, expiresAt ?? null, committedAt ?? null).changes > 0,
     );
   }
 
@@ -113,7 +118,7 @@ export class SqliteItems implements Items {
     return row && this.#itemOf(partition, row);
   }
 
-  #itemOf(partition: string, { sort, value, slot, rank, expiresAt }: Row): Item {
+  #itemOf(partition: string, [sort, value, slot, rank, expiresAt]: Row): Item {
     const item: Item = { partition, sort, value };
     if (slot !== null) item.aside = this.#slots.read(slot).toString();
     if (rank !== null) item.rank = rank;
