@@ -16,10 +16,10 @@ export async function dispatch(platform: Platform, route: Route, event: APIGatew
   requireScope(caller.key, route.scopes);
 
   const bytes = bytesOf(event);
-  const input = { params: paramsOf(event), query: queryOf(route, event), body: await bodyOf(route, event, bytes) };
+  const [params, query, body] = [paramsOf(event), queryOf(route, event), await bodyOf(route, event, bytes)];
   const request = requestMark(caller, event, bytes);
   const handle = (): Promise<Reply> =>
-    route.handle({ ...caller, ...input, author: { actor: caller.author.actor, request } });
+    route.handle({ params, query, body, ...caller, author: { actor: caller.author.actor, request } });
   const reply = await (request ? answerOnce(caller, route, request, handle) : handle());
   const response = responseOf(reply.status ?? route.statuses[0], reply);
   return reply.text ? { ...response, body: reply.text } : response;

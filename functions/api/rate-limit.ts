@@ -3,7 +3,7 @@ import type { Platform } from "../../shared/platform/ports.js";
 import { Problem } from "../../shared/problem.js";
 
 /** Well above what one process can answer, so it binds only once an operator lowers it. */
-export const DEFAULT_RATE_LIMIT = 50_000;
+const DEFAULT_RATE_LIMIT = 50_000;
 
 interface Bucket {
   tokens: number;

@@ -24,7 +24,7 @@ export function responseOf(statusCode: number, { body, bytes, headers, shownOnce
   }
   if (body === undefined) return { statusCode, headers: { ...ALWAYS, ...headers } };
   const json = JSON.stringify(shownOnce ? { ...body, ...shownOnce } : body);
-  return { statusCode, headers: { ...ALWAYS, "content-type": "application/json", ...headers }, body: json };
+  return { statusCode, headers: { "content-type": "application/json", ...ALWAYS, ...headers }, body: json };
 }
 
 export function problemResponse(error: unknown, requestId: string): Response {

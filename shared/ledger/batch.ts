@@ -30,7 +30,7 @@ export function nextBatch(before: Frontier, commits: Commit[]): Batch {
   for (const commit of commits) {
     if (bytes >= FULL_AT_BYTES) break;
     for (const event of eventsOf(commit)) {
-      const text = canonical({ ...event, position: before.size + events.length + 1 });
+      const text = canonical({ position: before.size + events.length + 1, ...event });
       events.push(text);
       bytes += Buffer.byteLength(text);
     }

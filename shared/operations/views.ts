@@ -53,7 +53,7 @@ export async function callView(workspace: Workspace, run: Run, call: Call): Prom
     childRunId: authority?.capability.kind === "agent" ? childRunId(run.id, callId) : undefined,
     usage: call.usage,
   };
-  if (output) return { ...view, ...(await outputView(workspace, run, output)) };
+  if (output) return Object.assign(view, await outputView(workspace, run, output));
   const approval = approvalId === undefined ? undefined : run.approvals.get(approvalId);
   return approval?.kind === "load" ? { ...view, unavailable: approval.unavailable } : view;
 }

@@ -34,7 +34,7 @@ export function projecting(items: Items, workspaceId: string, name: string, proj
     }
     await Promise.all(
       [...last.values()].map(({ key, value, rank }) =>
-        value ? items.putIfHigher({ ...key, value: JSON.stringify(value), rank }) : items.delete(key),
+        value ? items.putIfHigher({ value: JSON.stringify(value), rank, ...key }) : items.delete(key),
       ),
     );
   }

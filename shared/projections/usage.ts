@@ -32,7 +32,7 @@ export function addCounts(sum: Partial<UsageCounts>, counts: Partial<UsageCounts
 }
 
 /** What one event adds. A test of a task skill is not use. */
-export function usageOf(event: LedgerEvent): DayRow | undefined {
+function usageOf(event: LedgerEvent): DayRow | undefined {
   const row = (skillId: string | null, agentId: string, counts: Partial<UsageCounts>): DayRow | undefined =>
     agentId === TEST_AGENT ? undefined : { day: event.at.slice(0, 10), skillId, agentId, counts };
   switch (event.type) {
@@ -83,7 +83,7 @@ export async function countUsage(items: Items, workspaceId: string, entries: Ent
       if (!last) return;
       const counts = stored ? (JSON.parse(stored.value) as DayRow).counts : {};
       for (const { row } of news) addCounts(counts, row.counts);
-      await items.putIfHigher({ ...key, value: JSON.stringify({ ...last.row, counts }), rank: last.position });
+      await items.putIfHigher({ value: JSON.stringify({ ...last.row, counts }), rank: last.position, ...key });
     }),
   );
 }

@@ -54,7 +54,7 @@ function evolve(run: Run, event: RunEvent, stamp: Stamp): void {
 
     case "approval_requested": {
       const undecided = { decidedBy: null, decidedAt: null, reason: null, remember: false };
-      const approval: Approval = { ...event.data, ...undecided, status: "pending", askedAt: stamp.catalogVersion };
+      const approval: Approval = { status: "pending", askedAt: stamp.catalogVersion, ...undecided, ...event.data };
       run.approvals.set(approval.approvalId, approval);
       run.pending.add(approval);
       break;
@@ -107,13 +107,13 @@ function shared({ skillId, slug, version, digest, bodyDigest, detailDigest, file
 function load(run: Run, data: RunData<"agent_skill_loaded">, stamp: Stamp): void {
   const { skillId, slug, askedAt, activated, unavailable } = data;
   const skill = shared(data);
-  run.loaded.set(slug, { ...skill, askedAt });
+  run.loaded.set(slug, { askedAt, ...skill });
   const by =
     data.standingApprovalId === undefined
       ? { kind: "approval" as const, id: data.approvalId as string }
       : { kind: "standing" as const, id: data.standingApprovalId };
   for (const capability of data.granted) {
-    const authorizedBy = { ...by, digest: capability.digest };
+    const authorizedBy = { digest: capability.digest, ...by };
     // Rule 4.
     run.grants.push({ capability, authorizedBy, skillId, slug, askedAt, fromTurn: run.turn + 1 });
   }

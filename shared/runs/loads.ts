@@ -20,7 +20,7 @@ export function loadSkill(scene: Scene, call: Opening, offer: Offer): RunEvent[]
   const verdict = judgeLoad(scene, offer);
   const load = { unavailable: verdict.unavailable, askedAt: scene.catalog.version };
 
-  if (verdict.gate === "open") return [loaded(scene, call, skill, { ...load, granted: [] })];
+  if (verdict.gate === "open") return [loaded(scene, call, skill, { granted: [], ...load })];
   if (verdict.gate === "standing") {
     return [loaded(scene, call, skill, { ...load, granted: verdict.needed, standingApprovalId: verdict.standing.id })];
   }
@@ -54,12 +54,12 @@ type Load = Pick<
 
 function loaded(scene: Scene, { callId, name, payload }: Opening, skill: LoadedVersion, load: Load): RunEvent {
   const data = {
-    ...about(scene.run),
     callId,
     name,
+    activated: namesOnceGranted(scene, skill, load),
+    ...about(scene.run),
     ...skill,
     ...load,
-    activated: namesOnceGranted(scene, skill, load),
   };
   return { type: "agent_skill_loaded", data, payload, blobs: blobsNamedBy(scene.catalog, load.granted) };
 }

@@ -95,7 +95,7 @@ async function append<State, Event extends Decided>(
     events: events.map(({ type, data }, index) => ({
       type,
       schemaVersion: SCHEMA_VERSION,
-      data: digests[index] === undefined ? data : { ...data, payloadDigest: digests[index] },
+      data: digests[index] === undefined ? data : { payloadDigest: digests[index], ...data },
     })),
   };
   // One commit that the relay could not process would stop the ledger for good, so it is refused here.

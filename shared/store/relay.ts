@@ -45,7 +45,7 @@ export async function relay(items: Items, workspaceId: string, woken: Iterable<s
 async function raiseCursors(items: Items, workspaceId: string, batch: BatchHead | undefined): Promise<void> {
   await Promise.all(
     Object.entries(batch?.streams ?? {}).map(([stream, rank]) =>
-      items.putIfHigher({ ...relayedKey(workspaceId, stream), value: "", rank }),
+      items.putIfHigher({ value: "", rank, ...relayedKey(workspaceId, stream) }),
     ),
   );
 }

@@ -47,16 +47,12 @@ export class Streams<State, Event> {
   /** False where another command took that version first. The stream changes only once the write is durable. */
   async append(stream: Stream<State>, commit: Commit, item: Pick<Item, "value" | "aside">): Promise<boolean> {
     const key = commitKey(stream.workspaceId, stream.name, commit.streamVersion);
-    const taken = await this.platform.items.putIfAbsent({ ...key, ...item, committedAt: this.platform.now() });
+    const taken = await this.platform.items.putIfAbsent({ committedAt: this.platform.now(), ...key, ...item });
     if (taken && taken.value !== item.value) return false;
     // Parsed, so that the warm state is exactly what a replay gives.
     applyCommit(this.fold, stream, JSON.parse(item.value) as Commit);
     this.#keep(stream);
     return true;
-  }
-
-  forget(workspaceId: string, name: string): void {
-    this.#warm.delete(partitionOf(workspaceId, name));
   }
 
   async #load(workspaceId: string, name: string): Promise<Stream<State>> {
