@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Command, InvalidArgumentError } from "commander";
 import { dataFolder } from "../connection.js";
 import { list, wholeNumber } from "../input/values.js";
@@ -33,6 +34,8 @@ async function serve(flags: ServeFlags): Promise<void> {
   const { port, host, allowHost: allowedHosts = [], publicUrl, rateLimit } = flags;
   const dataDir = resolve(dataFolder(flags));
   const stopped = stopSignal();
+  // Under steady load V8 would let the heap grow to four times what is live before it collects.
+  setFlagsFromString("--heap-growing-percent=40");
   const { startHost } = await import("../../local/host.js");
   const server = await startHost({ dataDir, port, host, allowedHosts, publicUrl, rateLimit });
   await printLine(flags.json ? visibleJson({ url: server.url, dataDir }) : welcome(server, dataDir));

@@ -25,8 +25,6 @@ export type Result = ({ output: unknown } | { failure: CallFailure }) & {
 export type Ending = Result | { awaiting: Awaiting };
 export type Execute<Definition> = (job: Job<Definition>, started: Started) => Promise<Ending>;
 
-const NEVER = new AbortController().signal;
-
 /** For an executor that only answers an output, or throws a `CallFailure`. */
 export function answering<Definition>(call: (job: Job<Definition>) => Promise<unknown>): Execute<Definition> {
   return async (job) => ({ output: await call(job) });
@@ -37,7 +35,7 @@ export async function perform<Definition>(
   workspace: Workspace,
   started: Started,
   execute: Execute<Definition>,
-  signal: AbortSignal = NEVER,
+  signal: AbortSignal = new AbortController().signal,
 ): Promise<void> {
   const { run, call, start } = started;
   const [definition, opening, begun] = await Promise.all([
