@@ -1,7 +1,8 @@
 import type { MakeCall } from "../../shared/contract/runs.js";
 import { canonical } from "../../shared/digest.js";
 import { makeCall } from "../../shared/operations/calls.js";
-import { admitCall, refuseCall, reportResult } from "../../shared/runs/calls.js";
+import { admitCall, refuseCall } from "../../shared/runs/admission.js";
+import { reportResult } from "../../shared/runs/endings.js";
 import type { RunEvent } from "../../shared/runs/events.js";
 import type { Call, Scene } from "../../shared/runs/state.js";
 import { findTarget, type Target } from "../../shared/runs/targets.js";

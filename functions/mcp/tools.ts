@@ -5,7 +5,7 @@ import { MakeCall } from "../../shared/contract/runs.js";
 import { derivedId } from "../../shared/digest.js";
 import { describeTarget } from "../../shared/operations/definitions.js";
 import { notFound, Problem } from "../../shared/problem.js";
-import { refuseFinished } from "../../shared/runs/calls.js";
+import { refuseFinished } from "../../shared/runs/admission.js";
 import type { Call, Scene } from "../../shared/runs/state.js";
 import { listTargets } from "../../shared/runs/targets.js";
 import { newId } from "../../shared/store/ids.js";

@@ -4,6 +4,7 @@ import type { MakeCall } from "../contract/runs.js";
 import { canonical } from "../digest.js";
 import { callHttpTool } from "../execution/http.js";
 import { conflict, quote } from "../problem.js";
+import { admitCall, refuseCall } from "../runs/admission.js";
 import {
   type BuiltinName,
   LoadArguments,
@@ -11,10 +12,10 @@ import {
   ReadFileArguments,
   SearchArguments,
 } from "../runs/builtins.js";
-import { admitCall, callCapability, refuseCall, repeatCall } from "../runs/calls.js";
 import type { RunEvent } from "../runs/events.js";
 import { loadSkill, type Opening } from "../runs/loads.js";
 import { wireNameOf } from "../runs/names.js";
+import { callCapability, repeatCall } from "../runs/release.js";
 import type { Call, Run, Scene } from "../runs/state.js";
 import type { Author, Workspace } from "../store/workspace.js";
 import { argumentFault } from "./definitions.js";

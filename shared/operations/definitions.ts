@@ -47,6 +47,7 @@ async function described(workspace: Workspace, target: Target): Promise<Describe
   return { kind: kind as ToolKind, description, inputSchema: { type: "object", ...(inputSchema ?? NO_ARGUMENTS) } };
 }
 
+/** By digest, which saves a call both reading its schema and writing it out as the key of the compiler's cache. */
 const checks = new LRUCache<string, SchemaCheck>({ max: 500 });
 
 /** What is wrong with the arguments of a capability's call, as a sentence for the model. */

@@ -7,7 +7,7 @@ import { readManifest } from "../manifest/manifest.js";
 import { type ManifestParts, writeManifest } from "../manifest/write.js";
 import { invalid, Problem } from "../problem.js";
 import type { ProposeArguments } from "../runs/builtins.js";
-import { endCall } from "../runs/calls.js";
+import { endCall } from "../runs/endings.js";
 import type { RunEvent } from "../runs/events.js";
 import type { Opening } from "../runs/loads.js";
 import { about, type Call, type Run, type Scene } from "../runs/state.js";

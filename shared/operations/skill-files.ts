@@ -1,7 +1,8 @@
 import { LIMITS } from "../limits.js";
 import { quote } from "../problem.js";
+import { refuseCall } from "../runs/admission.js";
 import type { ReadFileArguments } from "../runs/builtins.js";
-import { endCall, refuseCall } from "../runs/calls.js";
+import { endCall } from "../runs/endings.js";
 import type { RunEvent } from "../runs/events.js";
 import type { Opening } from "../runs/loads.js";
 import { about, type Scene } from "../runs/state.js";

@@ -1,4 +1,4 @@
-import { cancelCall, canWithdraw } from "../runs/calls.js";
+import { cancelCall, canWithdraw } from "../runs/endings.js";
 import type { Call, Run } from "../runs/state.js";
 import { finishRun } from "../runs/turns.js";
 import { blockedBy, requeued } from "../runs/work.js";

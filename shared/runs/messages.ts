@@ -1,9 +1,10 @@
 import { taskCapability } from "../catalog/capabilities.js";
 import { required, type Skill, type Version } from "../catalog/state.js";
 import { conflict } from "../problem.js";
-import { refuseNewCall, release } from "./calls.js";
+import { refuseNewCall } from "./admission.js";
 import type { Payload, RunEvent } from "./events.js";
 import { heldAs } from "./grants.js";
+import { release } from "./release.js";
 import { type Run, type Scene, TEST_AGENT } from "./state.js";
 import { refusePaused, startRun, startTurn } from "./turns.js";
 

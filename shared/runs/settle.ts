@@ -1,10 +1,11 @@
 import { standingApprovalFor } from "../catalog/standing-approvals.js";
 import type { Actor } from "../contract/common.js";
-import { canWithdraw, endCall, release } from "./calls.js";
+import { canWithdraw, endCall } from "./endings.js";
 import type { RunData, RunEvent } from "./events.js";
 import { loadApproved } from "./loads.js";
 import { stillOffered } from "./offers.js";
 import { stillCallable } from "./recheck.js";
+import { release } from "./release.js";
 import type { Approval, Call, Scene } from "./state.js";
 import { settleWork } from "./work.js";
 

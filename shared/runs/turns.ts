@@ -3,7 +3,7 @@ import { statesOf } from "../catalog/services.js";
 import { type Agent, required } from "../catalog/state.js";
 import type { StartRun, StartTurn } from "../contract/runs.js";
 import { conflict, Problem, quote } from "../problem.js";
-import { refuseFinished } from "./calls.js";
+import { refuseFinished } from "./admission.js";
 import type { Payload, RunData, RunEvent } from "./events.js";
 import { about, type Run, type Scene } from "./state.js";
 

@@ -1,6 +1,7 @@
-import { callStarted, endCall, isLoop, type Shift } from "./calls.js";
+import { endCall, isLoop } from "./endings.js";
 import type { Awaiting, Blocker, RunData, RunEvent } from "./events.js";
 import { stillCallable } from "./recheck.js";
+import { callStarted, type Shift } from "./release.js";
 import { about, type Call, type Run, type Scene } from "./state.js";
 
 // The life of a call that Skillgate executes: queued, started, ended. A start is recorded before its effect, and only
