@@ -36,14 +36,14 @@ export function cancelCall({ run }: Scene, call: Call): RunEvent[] {
   if (!run.open.has(call)) return [];
   if (!canWithdraw(call))
     throw conflict("call_running", "This call has started and cannot be withdrawn. Wait for its end.");
-  return [
-    endCall(
-      run,
-      call,
-      "cancelled",
-      call.work?.beganAt ? "This call was stopped. What it had done by then stands." : "This call was withdrawn.",
-    ),
-  ];
+  return [endCancelled(run, call, "Its caller withdrew it.")];
+}
+
+/** A model that took a cancelled call for one that never ran might well make it again. */
+export function endCancelled(run: Run, call: Call, reason: string): RunEvent {
+  const hadBegun = call.status === "running" || call.work?.beganAt !== undefined;
+  const warning = hadBegun ? " It had begun, and what it did stands. Check that before you call it again." : "";
+  return endCall(run, call, "cancelled", `${call.name} was cancelled. ${reason}${warning}`);
 }
 
 export function endCall(

@@ -1,6 +1,6 @@
 import { standingApprovalFor } from "../catalog/standing-approvals.js";
 import type { Actor } from "../contract/common.js";
-import { canWithdraw, endCall } from "./endings.js";
+import { canWithdraw, endCall, endCancelled } from "./endings.js";
 import type { RunData, RunEvent } from "./events.js";
 import { loadApproved } from "./loads.js";
 import { stillOffered } from "./offers.js";
@@ -71,7 +71,7 @@ function settleCall(scene: Scene, call: Call): RunEvent[] {
   if (call.status === "pending_approval" || call.status === "approved") {
     return resume(scene, call, scene.run.approvals.get(call.approvalId as string) as Approval);
   }
-  if (scene.run.finishedAt !== null && canWithdraw(call)) return [cancelled(scene, call, FINISHED)];
+  if (scene.run.finishedAt !== null && canWithdraw(call)) return [endCancelled(scene.run, call, FINISHED)];
   return settleWork(scene, call);
 }
 
@@ -88,10 +88,10 @@ function resume(scene: Scene, call: Call, approval: Approval): RunEvent[] {
     case "expired":
       return [endCall(run, call, "expired", `Nobody reviewed ${call.name} in time. Go on without it, or ask again.`)];
     case "cancelled":
-      return [cancelled(scene, call, approval.reason as string)];
+      return [endCancelled(run, call, approval.reason as string)];
     case "approved": {
       const reason = obstacle(scene, approval);
-      if (reason !== undefined) return [cancelled(scene, call, reason)];
+      if (reason !== undefined) return [endCancelled(run, call, reason)];
       if (approval.kind === "load") return [loadApproved(scene, call, approval)];
       if (isStale(approval, scene.now))
         return [endCall(run, call, "expired", `${call.name} was approved, but not run in time. Call it again.`)];
@@ -118,10 +118,6 @@ function obstacle(scene: Scene, approval: Approval): string | undefined {
       ? stillOffered(scene, approval.skillId as string, approval.askedAt)
       : stillCallable(scene, approval) !== undefined;
   return stands ? undefined : REVOKED;
-}
-
-function cancelled({ run }: Scene, call: Call, reason: string): RunEvent {
-  return endCall(run, call, "cancelled", `${call.name} was cancelled. ${reason}`);
 }
 
 function firstWaiting({ run }: Scene, { approvalId }: Approval): Call | undefined {

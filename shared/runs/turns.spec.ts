@@ -27,7 +27,21 @@ it("given an approved execution that is not claimed yet, then only a new message
   story.call("wipe");
   story.decide("approved");
   expect(refusal(() => story.nextTurn())).toBe("approval_pending");
+  expect(() => story.nextTurn()).toThrow("repeat its POST to claim it");
   expect(story.nextTurn(true)).toHaveLength(1);
+});
+
+it("given a client call that was authorized and one that was not, when the run finishes, then only the first warns that it had begun", () => {
+  story.saveTool("wipe", { approvalRequired: true });
+  story.saveTool("refund");
+  story.saveAgent("support", { toolIds: ["wipe", "refund"] });
+  story.call("wipe");
+  story.call("refund");
+  story.record(finishRun(story.run));
+  expect(story.settle().flatMap(({ payload }) => payload?.output ?? [])).toEqual([
+    "wipe was cancelled. The run finished first.",
+    "refund was cancelled. The run finished first. It had begun, and what it did stands. Check that before you call it again.",
+  ]);
 });
 
 it("given a finished run, then it takes no turn and no call, and finishing again does nothing", () => {

@@ -5,7 +5,8 @@ import type { StartRun, StartTurn } from "../contract/runs.js";
 import { conflict, Problem, quote } from "../problem.js";
 import { refuseFinished } from "./admission.js";
 import type { Payload, RunData, RunEvent } from "./events.js";
-import { about, type Run, type Scene } from "./state.js";
+import { isClaimable } from "./release.js";
+import { about, type Call, type Run, type Scene } from "./state.js";
 
 export type Beginning = Pick<StartRun, "externalId" | "subject" | "context"> &
   Pick<RunData<"run_started">, "place" | "parent">;
@@ -73,7 +74,12 @@ export function refusePaused(run: Run): void {
   if (paused) {
     throw conflict(
       "approval_pending",
-      `The call ${paused.callId} paused for ${paused.approvalId} and has not ended. Wait for it or cancel it; a turn may also start with newMessage.`,
+      `The call ${paused.callId} paused for ${paused.approvalId} and has not ended. ${nextStep(run, paused)}, or cancel it; a turn may also start with newMessage.`,
     );
   }
+}
+
+function nextStep(run: Run, call: Call): string {
+  if (isClaimable(run, call)) return "It is approved: repeat its POST to claim it";
+  return call.authority?.capability.kind === "client" ? "Post its result" : "Wait for it";
 }

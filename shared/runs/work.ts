@@ -1,4 +1,4 @@
-import { endCall, isLoop } from "./endings.js";
+import { endCall, endCancelled, isLoop } from "./endings.js";
 import type { Awaiting, Blocker, RunData, RunEvent } from "./events.js";
 import { stillCallable } from "./recheck.js";
 import { callStarted, type Shift } from "./release.js";
@@ -20,7 +20,7 @@ export function startWork(scene: Scene, call: Call, shift: Shift): RunEvent[] {
   const callable = stillCallable(scene, { capabilities: [authority.capability], askedAt: work.askedAt });
   if (callable && scene.run.finishedAt === null) return [callStarted(scene, call, callable, shift)];
   const why = callable ? "The run finished first." : "Access to it was taken away while it waited.";
-  return [endCall(scene.run, call, "cancelled", `${call.name} was cancelled. ${why}`)];
+  return [endCancelled(scene.run, call, why)];
 }
 
 /** Whether the executor that made start number `start` is still the one that works on the call. */
@@ -38,8 +38,7 @@ export function settleWork(scene: Scene, call: Call): RunEvent[] {
   const { work, status, authority } = call;
   if (!work || !authority) return [];
   if (isLoop(call) && !stillCallable(scene, { capabilities: [authority.capability], askedAt: work.askedAt })) {
-    const sentence = `${call.name} was stopped: access to it was taken away, or its definition changed. What it had done by then stands.`;
-    return [endCall(run, call, "cancelled", sentence)];
+    return [endCancelled(run, call, "Access to it was taken away, or its definition changed.")];
   }
   if (work.awaiting) return [];
   const overdue =
