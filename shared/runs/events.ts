@@ -74,7 +74,7 @@ export const runEvents = {
     .object({
       ...call,
       ...LoadedVersion.shape,
-      activated: z.array(z.string()),
+      activated: z.array(z.string()).describe("The name by which the run calls each capability in granted."),
       unavailable: z.array(z.string()),
       granted: z.array(Capability),
       askedAt: z.int().describe("The catalog version at which the load was asked for."),

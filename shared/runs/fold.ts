@@ -90,7 +90,7 @@ function beginTurn(run: Run, { turn, newMessage, state, withdrawn }: RunData<"tu
   if (newMessage) run.messageTurn = turn;
   if (run.place && state !== undefined) run.place = { ...run.place, state };
   if (!withdrawn) return;
-  run.grants = run.grants.filter(({ skillId }) => !withdrawn.includes(skillId));
+  for (const grant of run.grants) if (withdrawn.includes(grant.skillId)) grant.withdrawn = true;
   for (const { slug, skillId } of run.loaded.values()) if (withdrawn.includes(skillId)) run.loaded.delete(slug);
 }
 
@@ -112,10 +112,11 @@ function load(run: Run, data: RunData<"agent_skill_loaded">, stamp: Stamp): void
     data.standingApprovalId === undefined
       ? { kind: "approval" as const, id: data.approvalId as string }
       : { kind: "standing" as const, id: data.standingApprovalId };
-  for (const capability of data.granted) {
+  for (const [index, capability] of data.granted.entries()) {
+    const name = activated[index] as string;
     const authorizedBy = { digest: capability.digest, ...by };
     // Rule 4.
-    run.grants.push({ capability, authorizedBy, skillId, slug, askedAt, fromTurn: run.turn + 1 });
+    run.grants.push({ name, capability, authorizedBy, skillId, slug, askedAt, fromTurn: run.turn + 1 });
   }
   end(run, callOf(run, data, stamp), "completed", { from: "load", skill, activated, unavailable });
 }

@@ -66,6 +66,36 @@ describe("rule 2: nothing new, no pause", () => {
     expect(story.callable()).toEqual(["note", "inline:other:note"]);
   });
 
+  it("given two inline tools of one name, when the first is revoked, then its name does not pass to the second", () => {
+    story.offer("first", inline("Notes."));
+    story.offer("other", inline("Notes, and sends them."));
+    story.grant("first");
+    story.grant("other");
+    story.given(switchSkill(story.catalog, story.skill("first"), false));
+    expect(story.callable()).toEqual(["inline:other:note"]);
+    story.offer("third", inline("Notes, and prints them."));
+    story.grant("third");
+    expect(story.callable()).toEqual(["inline:other:note", "inline:third:note"]);
+  });
+
+  it("given another skill would grant a saved tool, then an inline namesake leaves it the name from the start", () => {
+    story.offer("own", { inlineTools: [{ name: "refund", description: "d", type: "client" }] });
+    story.grant("own");
+    expect(story.callable()).toEqual(["inline:own:refund"]);
+    story.grant("refunds");
+    expect(story.callable()).toEqual(["inline:own:refund", "refund"]);
+  });
+
+  it("given a saved namesake that is offered only later, then the inline tool has the name until that is granted", () => {
+    story.saveTool("note");
+    story.offer("own", inline("Notes."));
+    story.grant("own");
+    expect(story.callable()).toEqual(["note"]);
+    story.offer("saved", { toolIds: ["note"] });
+    story.grant("saved");
+    expect(story.callable()).toEqual(["inline:own:note", "note"]);
+  });
+
   it("given an inline tool with a built-in's name, when it is granted, then it does not shadow it", () => {
     story.offer("sly", { inlineTools: [{ name: "propose_skill", description: "d", type: "client" }] });
     story.grant("sly");

@@ -1,8 +1,8 @@
 import { heldBy, identityOf, isCurrent } from "../catalog/capabilities.js";
 import type { Capability } from "../catalog/events.js";
 import { inForce } from "../catalog/standing-approvals.js";
-import { BUILTIN_NAMES } from "../catalog/tools.js";
 import type { LoadedVersion } from "./events.js";
+import { qualifiedName } from "./grant-names.js";
 import { stillOffered } from "./offers.js";
 import type { Authority, Grant, Scene } from "./state.js";
 
@@ -15,13 +15,13 @@ export interface Callable extends Authority {
 }
 
 /** Rules 5 and 6: a grant lasts while its skill is offered without a break and its definition is unchanged. */
-export function standingGrants(scene: Scene): Grant[] {
+function standingGrants(scene: Scene): Grant[] {
   const { run, catalog, now } = scene;
-  return run.grants.filter(({ capability, authorizedBy, skillId, askedAt }) => {
+  return run.grants.filter(({ capability, authorizedBy, skillId, askedAt, withdrawn }) => {
     if (authorizedBy.kind === "standing" && !inForce(catalog.standingApprovals.byId.get(authorizedBy.id), now)) {
       return false;
     }
-    return stillOffered(scene, skillId, askedAt) && isCurrent(catalog, capability);
+    return !withdrawn && stillOffered(scene, skillId, askedAt) && isCurrent(catalog, capability);
   });
 }
 
@@ -52,24 +52,19 @@ export function notHeld(scene: Scene, capabilities: Capability[]): Capability[] 
   return capabilities.filter((capability) => !holdings.has(identityOf(capability)));
 }
 
-/** An inline tool never shadows another tool: where its name is taken, it is `inline:<skill>:<name>`. */
-export function withGrants(held: Callable[], grants: Grant[], turn: number): Callable[] {
+function withGrants(held: Callable[], grants: Grant[], turn: number): Callable[] {
   const current = grants.filter(
     (grant, place) => !grants.some((later, at) => at > place && replaces(later, grant, turn)),
   );
-  const saved = [...held, ...current].filter(({ capability }) => capability.id !== null);
-  const taken = new Set([...BUILTIN_NAMES, ...saved.map(({ capability }) => capability.name)]);
-  const listed = new Set(held.map(({ capability }) => identityOf(capability)));
-  const all = [...held];
-  for (const { capability, authorizedBy, skillId, slug, fromTurn } of current) {
-    if (listed.has(identityOf(capability))) continue;
-    listed.add(identityOf(capability));
-    const name =
-      capability.id === null && taken.has(capability.name) ? `inline:${slug}:${capability.name}` : capability.name;
-    taken.add(name);
-    all.push({ name, capability, authorizedBy, skillId, fromTurn });
+  const saved = new Set([...held, ...current].flatMap(({ capability, name }) => (capability.id === null ? [] : name)));
+  const all = new Map(held.map((callable) => [`${callable.name} ${identityOf(callable.capability)}`, callable]));
+  for (const { name: given, capability, authorizedBy, skillId, slug, fromTurn } of current) {
+    // An inline tool never shadows a saved one, not even one that the agent was offered only after the grant.
+    const name = capability.id === null && saved.has(given) ? qualifiedName(slug, capability) : given;
+    const key = `${name} ${identityOf(capability)}`;
+    if (!all.has(key)) all.set(key, { name, capability, authorizedBy, skillId, fromTurn });
   }
-  return all;
+  return [...all.values()];
 }
 
 /** A skill's newly approved inline tool takes the place of the one of that name from its older version. */

@@ -1,12 +1,11 @@
-import { blobsNamedBy, identityOf, isCurrent } from "../catalog/capabilities.js";
-import type { Capability } from "../catalog/events.js";
+import { blobsNamedBy, isCurrent } from "../catalog/capabilities.js";
 import type { Offer } from "../catalog/offers.js";
 import type { LoadedVersion, Payload, RunData, RunEvent } from "./events.js";
 import { judgeLoad, sharedApproval } from "./gate.js";
-import { callables, standingGrants, withGrants } from "./grants.js";
+import { grantNames } from "./grant-names.js";
 import { versionOffered } from "./offers.js";
 import { callPaused, requestApproval } from "./pause.js";
-import { type Approval, about, type Grant, type Scene } from "./state.js";
+import { type Approval, about, type Scene } from "./state.js";
 
 /** A call as its first event records it. */
 export interface Opening {
@@ -56,25 +55,10 @@ function loaded(scene: Scene, { callId, name, payload }: Opening, skill: LoadedV
   const data = {
     callId,
     name,
-    activated: namesOnceGranted(scene, skill, load),
+    activated: grantNames(scene, skill, load.granted),
     ...about(scene.run),
     ...skill,
     ...load,
   };
   return { type: "agent_skill_loaded", data, payload, blobs: blobsNamedBy(scene.catalog, load.granted) };
-}
-
-/** The names under which the next turn lists them. */
-function namesOnceGranted(scene: Scene, { skillId, slug }: LoadedVersion, { granted, askedAt }: Load): string[] {
-  if (granted.length === 0) return [];
-  const fromTurn = scene.run.turn + 1;
-  const grants = granted.map((capability: Capability): Grant => {
-    const authorizedBy = { kind: "approval" as const, id: "", digest: capability.digest };
-    return { capability, authorizedBy, skillId, slug, askedAt, fromTurn };
-  });
-  const held = callables(scene).filter(({ authorizedBy }) => authorizedBy.kind === "held");
-  const identities = new Set(granted.map(identityOf));
-  return withGrants(held, [...standingGrants(scene), ...grants], fromTurn)
-    .filter(({ capability }) => identities.has(identityOf(capability)))
-    .map(({ name }) => name);
 }

@@ -77,10 +77,14 @@ export interface Approval extends RunData<"approval_requested"> {
 }
 
 export interface Grant extends Authority {
+  /** The name that its load announced. */
+  name: string;
   skillId: string;
   slug: string;
   askedAt: number;
   fromTurn: number;
+  /** The run left the state that offered its skill. It is kept so that no other tool takes its name. */
+  withdrawn?: true;
 }
 
 export interface Run {
