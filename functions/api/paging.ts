@@ -20,7 +20,7 @@ export function decodeCursor(cursor: string | undefined, form: RegExp): string |
   throw invalid("This cursor is not one that this list gave. Pass a nextCursor as it came, or none.");
 }
 
-export function placeOf({ cursor }: Paging): number {
+export function placeOf({ cursor }: Pick<Paging, "cursor">): number {
   return Number(decodeCursor(cursor, /^\d{1,12}$/) ?? 0);
 }
 
@@ -28,8 +28,8 @@ export function placeOf({ cursor }: Paging): number {
 export async function tablePage<T extends Row, View>(
   table: Table<T>,
   paging: Paging,
-  keep: (row: T) => boolean,
   view: (row: T) => View | Promise<View>,
+  keep: (row: T) => boolean = (): boolean => true,
 ): Promise<Page<View>> {
   const { rows, next } = slice(table, placeOf(paging), paging.limit, keep);
   return { data: await Promise.all(rows.map(view)), nextCursor: encodeCursor(next) };

@@ -7,7 +7,7 @@ export function pageOf<T>(
   most: number,
   weigh: (entry: T) => number = (): number => 1,
 ): { entries: T[]; nextCursor?: string } {
-  const start = placeOf({ cursor, limit: most });
+  const start = placeOf({ cursor });
   let end = start;
   for (let weight = 0; end < all.length && weight < most; end++) weight += weigh(all[end] as T);
   return { entries: all.slice(start, end), nextCursor: encodeCursor(end < all.length ? end : null) ?? undefined };

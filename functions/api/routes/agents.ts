@@ -30,8 +30,8 @@ export const agentRoutes: Route[] = namedRoutes({
   noun: "agent",
   table: (catalog) => catalog.agents,
   schemas: { create: api.CreateAgent, update: api.UpdateAgent, view: api.Agent },
-  create: ({ catalog }, id, input) => saveAgent(catalog, id, EMPTY_PROFILE, input),
-  update: async (workspace, agent, input) =>
+  create: ({ workspace: { catalog } }, id, input) => saveAgent(catalog, id, EMPTY_PROFILE, input),
+  update: async ({ workspace }, agent, input) =>
     saveAgent(workspace.catalog, agent.id, await workspace.json<AgentProfile>(agent.digest), input),
   remove: deleteAgent,
   view: agentView,

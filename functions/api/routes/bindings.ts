@@ -57,14 +57,7 @@ export const bindingRoutes: Route[] = [
     async handle({ workspace: { catalog }, query }) {
       const { agentId, skillId } = query;
       if (agentId === undefined && skillId === undefined) {
-        return {
-          body: await tablePage(
-            catalog.bindings,
-            query,
-            () => true,
-            (binding) => bindingView(catalog, binding),
-          ),
-        };
+        return { body: await tablePage(catalog.bindings, query, (binding) => bindingView(catalog, binding)) };
       }
       const skill = skillId === undefined ? undefined : find(catalog.skills, skillId);
       const owner = agentId === undefined ? skill : find(catalog.agents, agentId);

@@ -9,9 +9,10 @@ import type { Workspace } from "../../../shared/store/workspace.js";
 import { parse } from "../input.js";
 import { namedRoutes, patched } from "../named-routes.js";
 import { etag, refuseStale } from "../preconditions.js";
+import type { Caller } from "../route.js";
 import { type Route, route } from "../route.js";
 
-function save({ catalog, platform }: Workspace, id: string, definition: FlowDefinition): CatalogEvent[] {
+function save({ workspace: { catalog, platform } }: Caller, id: string, definition: FlowDefinition): CatalogEvent[] {
   checkDefinition(definition);
   const { target } = definition;
   if (target.type === "stateMachine" && !platform.config.flowStateMachines?.includes(target.arn)) {
@@ -39,9 +40,9 @@ export const flowRoutes: Route[] = [
     table: (catalog) => catalog.flows,
     schemas: { create: FlowDefinition, update: api.UpdateFlow, view: api.Flow },
     create: save,
-    async update(workspace, flow, changes) {
-      const definition = patched(await workspace.json<object>(flow.digest), changes);
-      return save(workspace, flow.id, parse(FlowDefinition, definition, "flow"));
+    async update(caller, flow, changes) {
+      const definition = patched(await caller.workspace.json<object>(flow.digest), changes);
+      return save(caller, flow.id, parse(FlowDefinition, definition, "flow"));
     },
     remove: deleteFlow,
     view: flowView,

@@ -40,14 +40,7 @@ export const keyRoutes: Route[] = [
     statuses: [200],
     answer: pageOf(api.Key),
     async handle({ workspace, query }) {
-      return {
-        body: await tablePage(
-          workspace.catalog.keys,
-          query,
-          () => true,
-          (key) => keyView(workspace.id, key),
-        ),
-      };
+      return { body: await tablePage(workspace.catalog.keys, query, (key) => keyView(workspace.id, key)) };
     },
   }),
   route({

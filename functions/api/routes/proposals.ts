@@ -39,7 +39,7 @@ export const proposalRoutes: Route[] = [
       const agentId = idOf(workspace.catalog.agents, query.agentId);
       const keep = (one: Proposal): boolean =>
         (query.status ?? one.status) === one.status && (agentId ?? one.agentId) === one.agentId;
-      return { body: await tablePage(workspace.catalog.proposals, query, keep, (one) => proposalView(workspace, one)) };
+      return { body: await tablePage(workspace.catalog.proposals, query, (one) => proposalView(workspace, one), keep) };
     },
   }),
   route({

@@ -43,14 +43,7 @@ export const secretRoutes: Route[] = [
     statuses: [200],
     answer: pageOf(Secret),
     async handle({ workspace, query }) {
-      return {
-        body: await tablePage(
-          workspace.catalog.secrets,
-          query,
-          () => true,
-          ({ id, ...rest }) => ({ name: id, ...rest }),
-        ),
-      };
+      return { body: await tablePage(workspace.catalog.secrets, query, ({ id, ...rest }) => ({ name: id, ...rest })) };
     },
   }),
   route({

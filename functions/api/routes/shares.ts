@@ -61,7 +61,7 @@ export const shareRoutes: Route[] = [
     async handle({ workspace: { catalog }, query }) {
       const wanted = idOf(catalog.agents, query.agentId);
       const keep = ({ agentId }: Share): boolean => (wanted ?? agentId) === agentId;
-      return { body: await tablePage(catalog.shares, query, keep, shareView) };
+      return { body: await tablePage(catalog.shares, query, shareView, keep) };
     },
   }),
   route({

@@ -102,7 +102,7 @@ export const skillRoutes: Route[] = [
     answer: pageOf(api.Skill),
     async handle({ workspace: { catalog }, query }) {
       const keep = matching(query);
-      if (query.slug === undefined) return { body: await tablePage(catalog.skills, query, keep, skillView) };
+      if (query.slug === undefined) return { body: await tablePage(catalog.skills, query, skillView, keep) };
       const skill = byName(catalog.skills, query.slug);
       return { body: { data: skill && keep(skill) ? [skillView(skill)] : [], nextCursor: null } };
     },

@@ -55,7 +55,7 @@ export const standingApprovalRoutes: Route[] = [
       const [agentId, skillId, now] = [idOf(agents, query.agentId), idOf(skills, query.skillId), workspace.now()];
       const keep = (one: StandingApproval): boolean =>
         (agentId ?? one.agentId) === one.agentId && (skillId ?? one.skillId) === one.skillId && inForce(one, now);
-      return { body: await tablePage(standingApprovals, query, keep, standingView) };
+      return { body: await tablePage(standingApprovals, query, standingView, keep) };
     },
   }),
   route({

@@ -56,7 +56,7 @@ export const subscriptionRoutes: Route[] = [
     async handle({ workspace, query }) {
       const head = await ledgerHead(workspace.platform.items, workspace.id);
       const view = (row: Subscription): Promise<api.Subscription> => subscriptionView(workspace, row, head);
-      return { body: await tablePage(workspace.catalog.subscriptions, query, () => true, view) };
+      return { body: await tablePage(workspace.catalog.subscriptions, query, view) };
     },
   }),
   route({

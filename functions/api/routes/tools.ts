@@ -3,12 +3,11 @@ import { deleteTool, saveTool } from "../../../shared/catalog/tools.js";
 import { Tool, UpdateTool } from "../../../shared/contract/capabilities.js";
 import { ToolDefinition } from "../../../shared/contract/definitions.js";
 import { checkDefinition } from "../../../shared/manifest/definitions.js";
-import type { Workspace } from "../../../shared/store/workspace.js";
 import { parse } from "../input.js";
 import { namedRoutes, patched } from "../named-routes.js";
-import type { Route } from "../route.js";
+import type { Caller, Route } from "../route.js";
 
-function save({ catalog }: Workspace, id: string, definition: ToolDefinition): CatalogEvent[] {
+function save({ workspace: { catalog } }: Caller, id: string, definition: ToolDefinition): CatalogEvent[] {
   checkDefinition(definition);
   return saveTool(catalog, id, definition);
 }
@@ -18,11 +17,11 @@ export const toolRoutes: Route[] = namedRoutes({
   table: (catalog) => catalog.tools,
   schemas: { create: ToolDefinition, update: UpdateTool, view: Tool },
   create: save,
-  async update(workspace, tool, changes) {
+  async update(caller, tool, changes) {
     // A tool that changes its type loses the old type's settings.
     const dropped = (changes.type ?? tool.type) === tool.type ? {} : { [tool.type]: null };
-    const definition = patched(await workspace.json<object>(tool.digest), { ...dropped, ...changes });
-    return save(workspace, tool.id, parse(ToolDefinition, definition, "tool"));
+    const definition = patched(await caller.workspace.json<object>(tool.digest), { ...dropped, ...changes });
+    return save(caller, tool.id, parse(ToolDefinition, definition, "tool"));
   },
   remove: deleteTool,
   async view(workspace, { id, digest, approvalRequired, createdAt, updatedAt }) {

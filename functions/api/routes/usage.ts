@@ -25,8 +25,8 @@ async function neverLoaded(workspace: Workspace, paging: Paging): Promise<Page<N
   return tablePage(
     workspace.catalog.skills,
     paging,
-    ({ id, published }) => published !== null && !used.has(id),
     ({ id, slug, kind, bindings, createdAt }) => ({ skillId: id, slug, kind, agents: bindings.size, createdAt }),
+    ({ id, published }) => published !== null && !used.has(id),
   );
 }
 
