@@ -1,8 +1,9 @@
 import type { Warning } from "../../shared/contract/common.js";
 import type { FileInput, ImportSkill, SkillFile } from "../../shared/contract/skills.js";
 import { digestOf } from "../../shared/digest.js";
-import { checkFileCount, checkFiles, isManifestPath } from "../../shared/manifest/files.js";
+import { checkFileCount, checkFiles } from "../../shared/manifest/files.js";
 import { type Origin, readManifest } from "../../shared/manifest/manifest.js";
+import { isManifestPath } from "../../shared/manifest/paths.js";
 import { decodeText } from "../../shared/manifest/text.js";
 import { readZippedSkill } from "../../shared/manifest/zip.js";
 import type { Bundle } from "../../shared/operations/versions.js";

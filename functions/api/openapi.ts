@@ -3,9 +3,9 @@ import * as z from "zod";
 import manifest from "../../package.json" with { type: "json" };
 import { type JsonObject, ProblemDetails } from "../../shared/contract/common.js";
 import type { Route } from "./route.js";
+import { discoveryRoutes } from "./routes/discovery.js";
 import { ROUTES } from "./routes/index.js";
 import { END_SESSION, SEND_MESSAGE } from "./routes/mcp.js";
-import { discoveryRoutes } from "./routes/shares.js";
 
 type Schemas = Record<string, unknown>;
 type Described = Omit<Route, "handle">;

@@ -7,7 +7,7 @@ import { dispatch, dispatchKeyless } from "./dispatch.js";
 import { openApiDocument } from "./openapi.js";
 import { problemResponse, type Response, responseOf } from "./responses.js";
 import type { Route } from "./route.js";
-import { discoveryRoutes } from "./routes/shares.js";
+import { discoveryRoutes } from "./routes/discovery.js";
 
 export type ApiHandler = (event: APIGatewayProxyEventV2, context: Context) => Promise<Response>;
 type Middleware = MiddlewareObj<APIGatewayProxyEventV2, Response>;

@@ -12,7 +12,7 @@ import { Workspace } from "../../shared/store/workspace.js";
 
 const TOKEN_GRACE_MS = 24 * 60 * 60 * 1000;
 
-export interface Standing {
+export interface Outlook {
   pending: boolean;
   /** Until the deadline, at least 1: how long the workflow is to wait next. */
   secondsLeft: number;
@@ -34,13 +34,9 @@ export async function resume({ items, pause }: Platform, approval: PausedApprova
 }
 
 /** A signal and the deadline both lead here. */
-export async function settle(platform: Platform, approval: PausedApproval): Promise<Standing> {
+export async function settle(platform: Platform, approval: PausedApproval): Promise<Outlook> {
   const pending = await isPending(platform, approval, advanceRun);
-  return { pending, secondsLeft: secondsLeft(platform, approval) };
-}
-
-export function secondsLeft(platform: Platform, { expiresAt }: PausedApproval): number {
-  return Math.max(1, Math.ceil((Date.parse(expiresAt) - platform.now()) / 1000));
+  return { pending, secondsLeft: Math.max(1, Math.ceil((Date.parse(approval.expiresAt) - platform.now()) / 1000)) };
 }
 
 async function isPending(

@@ -1,6 +1,7 @@
 import { Webhook } from "standardwebhooks";
 import { CallFailure } from "../../shared/execution/failure.js";
-import { sendOnce, withinTime } from "../../shared/execution/outbound.js";
+import { withinTime } from "../../shared/execution/network-faults.js";
+import { sendOnce } from "../../shared/execution/outbound.js";
 import { LIMITS } from "../../shared/limits.js";
 import type { Receiver } from "../../shared/operations/deliveries.js";
 

@@ -3,6 +3,7 @@ import { required } from "../../shared/catalog/state.js";
 import { CallFailure } from "../../shared/execution/failure.js";
 import type { Job } from "../../shared/execution/job.js";
 import { runLoop } from "../../shared/execution/model/loop.js";
+import { modelNameOf } from "../../shared/execution/model/providers.js";
 import { newState, withUserMessage } from "../../shared/execution/model/state.js";
 import type { LoopState, Round } from "../../shared/execution/model/types.js";
 import { LIMITS } from "../../shared/limits.js";
@@ -124,11 +125,10 @@ async function drive(
     },
   );
   const { rounds, inputTokens, outputTokens, cachedTokens } = state;
-  const used = model ?? (platform.config.environment ?? process.env).SKILLGATE_MODEL ?? null;
   return {
     ...result,
     usage: {
-      model: used,
+      model: modelNameOf(model, platform),
       rounds,
       inputTokens,
       outputTokens,

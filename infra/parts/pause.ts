@@ -97,7 +97,7 @@ function statesOf(scope: Construct, lambdaFunction: IFunction, deadLetters: IQue
     lambdaFunction,
     payload: TaskInput.fromObject({ step: "settle", approval }),
     resultSelector: { "pending.$": "$.Payload.pending", "secondsLeft.$": "$.Payload.secondsLeft" },
-    resultPath: "$.standing",
+    resultPath: "$.outlook",
     taskTimeout: Timeout.duration(Duration.minutes(5)),
     retryOnServiceExceptions: false,
   });
@@ -107,7 +107,7 @@ function statesOf(scope: Construct, lambdaFunction: IFunction, deadLetters: IQue
     payload: TaskInput.fromObject({ step: "park", approval, token: JsonPath.taskToken }),
     // A signal says only that it is time to look: the decision is read from the log.
     resultPath: JsonPath.DISCARD,
-    taskTimeout: Timeout.at("$.standing.secondsLeft"),
+    taskTimeout: Timeout.at("$.outlook.secondsLeft"),
     retryOnServiceExceptions: false,
   });
   const giveUp = new SqsSendMessage(scope, "Dead letter", {
@@ -124,7 +124,7 @@ function statesOf(scope: Construct, lambdaFunction: IFunction, deadLetters: IQue
 
   return settle.next(
     new Choice(scope, "Pending?")
-      .when(Condition.booleanEquals("$.standing.pending", true), park.next(settle))
+      .when(Condition.booleanEquals("$.outlook.pending", true), park.next(settle))
       .otherwise(new Succeed(scope, "Settled")),
   );
 }

@@ -1,3 +1,4 @@
+import type { StandingApproval as StandingView } from "../contract/review.js";
 import { derivedId } from "../digest.js";
 import type { Stamp } from "../fold.js";
 import { refuseScoped } from "./bindings.js";
@@ -51,6 +52,10 @@ export function rememberApproval(catalog: Catalog, { askedAt, place, ...remember
 
 export function deleteStandingApproval({ id, agentId, skillId }: StandingApproval): CatalogEvent[] {
   return [{ type: "standing_approval_deleted", data: { standingApprovalId: id, agentId, skillId } }];
+}
+
+export function standingView(standing: StandingApproval): StandingView {
+  return { ...standing, capabilities: standing.capabilities.map(({ name, kind, digest }) => ({ name, kind, digest })) };
 }
 
 export function inForce(standing: StandingApproval | undefined, now: string): standing is StandingApproval {

@@ -4,7 +4,8 @@ import type { HttpRequest } from "../contract/definitions.js";
 import { LIMITS } from "../limits.js";
 import { CallFailure } from "./failure.js";
 import type { Job, Surroundings } from "./job.js";
-import { send, within, withinTime } from "./outbound.js";
+import { withinTime } from "./network-faults.js";
+import { send, within } from "./outbound.js";
 import { fill } from "./placeholders.js";
 import { excerpt, outputIn } from "./replies.js";
 

@@ -1,8 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import type { LookupFunction } from "node:net";
 import { CallFailure, MAY_HAVE_ACTED } from "./failure.js";
-import { permittedAddresses } from "./guard.js";
+import { guardedLookup } from "./guard.js";
 
 // On node:http, because the built-in fetch cannot be told which addresses to connect to.
 
@@ -62,9 +61,7 @@ export async function sendOnce({
   signal,
   allowedHosts,
 }: Outbound): Promise<IncomingMessage> {
-  const addresses = await permittedAddresses(url.hostname, allowedHosts);
-  const lookup: LookupFunction = (_name, { all }, answer) =>
-    all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family);
+  const lookup = await guardedLookup(url.hostname, allowedHosts);
   // The framing is ours, whatever a definition says.
   const { host: _host, "transfer-encoding": _chunked, "content-length": _length, ...own } = headers;
   const length = body === undefined ? {} : { "content-length": Buffer.byteLength(body) };
@@ -96,39 +93,5 @@ export async function* within(response: IncomingMessage, limit: number): AsyncGe
       );
     }
     yield chunk;
-  }
-}
-
-const NEVER_CONNECTED = /^(ECONNREFUSED|ENOTFOUND|EAI_\w+|EHOSTUNREACH|ENETUNREACH|.*CERT.*|ERR_TLS.*|UNABLE_TO_.*)$/;
-
-/** A network fault as a sentence. It gives the host and the error's code only: the rest may hold a secret. */
-export function networkFailure(error: unknown, host: string): CallFailure {
-  if (error instanceof CallFailure) return error;
-  const { code = "no reply" } = error as { code?: string };
-  if (NEVER_CONNECTED.test(code)) {
-    return new CallFailure(
-      "unreachable",
-      `${host} could not be reached (${code}), so nothing was done. Try again later.`,
-    );
-  }
-  return new CallFailure("bad_reply", `${host} did not answer properly (${code}). ${MAY_HAVE_ACTED}`);
-}
-
-/** Runs `work` with a signal that ends it after `seconds`, and words a fault of the network or of time. */
-export async function withinTime<T>(
-  { host, seconds, signal }: { host: string; seconds: number; signal: AbortSignal },
-  work: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const timeout = new AbortController();
-  const timer = setTimeout(() => timeout.abort(), seconds * 1000);
-  try {
-    return await work(AbortSignal.any([signal, timeout.signal]));
-  } catch (error) {
-    signal.throwIfAborted();
-    if (!timeout.signal.aborted) throw networkFailure(error, host);
-    throw new CallFailure("timeout", `${host} did not answer within ${seconds} seconds. ${MAY_HAVE_ACTED}`);
-  } finally {
-    clearTimeout(timer);
-    timeout.abort();
   }
 }

@@ -49,7 +49,7 @@ export async function fill(endpoint: Endpoint, input: JsonObject, surroundings: 
   return { url, headers, rest, redactor };
 }
 
-export async function secretsIn(
+async function secretsIn(
   texts: string[],
   hostname: string,
   { platform, workspaceId }: Pick<Surroundings, "platform" | "workspaceId">,

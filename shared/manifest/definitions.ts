@@ -4,8 +4,6 @@ import { invalid, overLimit, type Problem } from "../problem.js";
 import { type Endpoint, refuseLiteralCredentials, SECRET_PLACEHOLDER } from "./credentials.js";
 import { schemaFault } from "./json-schema.js";
 
-export { type Endpoint, refuseLiteralCredentials };
-
 const SECRETS = new RegExp(SECRET_PLACEHOLDER, "g");
 const CALL_PLACEHOLDERS = /\{\{context:[\w.-]+\}\}|(?<!\{)\{[^{}/?#@:]+\}/g;
 /** Stand-ins that a URL parser leaves as they are, wherever they stand. */

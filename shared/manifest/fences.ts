@@ -3,7 +3,7 @@ import { overLimit } from "../problem.js";
 import { invalidManifest } from "./faults.js";
 
 /** YAML costs far more to parse than a body does to store, so it has a limit of its own. */
-export const FRONTMATTER_BYTES = 256 * 1024;
+const FRONTMATTER_BYTES = 256 * 1024;
 
 const LINE_END = /\r\n?|\n/g;
 const OPENING = /^\s*---[^\S\r\n]*(?:\r\n?|\n|$)/;

@@ -4,8 +4,6 @@ import { LIMITS } from "../limits.js";
 import { overLimit, quote } from "../problem.js";
 import { byPath, invalidPath, isClutter, isManifestPath, normalPath } from "./paths.js";
 
-export { isManifestPath };
-
 export interface BundleFile {
   path: string;
   digest: string;

@@ -1,7 +1,7 @@
 import { heldBy, resolveNeeds, taskCapability } from "../catalog/capabilities.js";
 import type { Capability } from "../catalog/events.js";
 import { type Offer, offerOf, offersTo } from "../catalog/offers.js";
-import { inForce } from "../catalog/standing-approvals.js";
+import { inForce, standingView } from "../catalog/standing-approvals.js";
 import type { Agent, Catalog } from "../catalog/state.js";
 import { find, known } from "../catalog/table.js";
 import type { AccessCapability, AccessSkill, AgentAccess } from "../contract/audit.js";
@@ -26,10 +26,7 @@ export async function readAccess(workspace: Workspace, reference: string, when?:
     held: heldBy(catalog, agent).map(capabilityOf),
     standingApprovals: [...catalog.standingApprovals.byId.values()]
       .filter((standing) => standing.agentId === agentId && inForce(standing, at))
-      .map((standing) => ({
-        ...standing,
-        capabilities: standing.capabilities.map(({ name, kind, digest }) => ({ name, kind, digest })),
-      })),
+      .map(standingView),
     services: servicesOf(catalog, agent),
   };
 }

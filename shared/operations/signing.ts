@@ -15,7 +15,7 @@ import type { Author, Workspace } from "../store/workspace.js";
 // settled by a write that only one can win: an item for the first key, and a catalog event for each later one.
 
 /** Holds the first public key. It is no event, because reading a checkpoint must not change the log. */
-export function firstKeyItem(workspaceId: string): ItemKey {
+function firstKeyItem(workspaceId: string): ItemKey {
   return { partition: partitionOf(workspaceId, "signing"), sort: "first" };
 }
 

@@ -3,7 +3,7 @@ import { required } from "../catalog/state.js";
 import { createSubscription, deleteSubscription, type Subscription } from "../catalog/subscriptions.js";
 import type * as api from "../contract/subscriptions.js";
 import { CallFailure } from "../execution/failure.js";
-import { permittedAddresses } from "../execution/guard.js";
+import { guardedLookup } from "../execution/guard.js";
 import { invalid, Problem } from "../problem.js";
 import { newId } from "../store/ids.js";
 import { ledgerHead } from "../store/ledger.js";
@@ -43,7 +43,7 @@ export async function subscribe(
 
 /** Each delivery passes the guard too. This is so that whoever subscribes hears of it; a name may resolve later. */
 async function checkHost(hostname: string, allowedHosts: string[]): Promise<void> {
-  await permittedAddresses(hostname, allowedHosts).catch((error: unknown) => {
+  await guardedLookup(hostname, allowedHosts).catch((error: unknown) => {
     if (error instanceof CallFailure) throw new Problem(422, error.code, error.message);
   });
 }

@@ -5,6 +5,7 @@ import type { IntegrationDefinition, RestIntegration } from "../contract/integra
 import type { TaskFields } from "../contract/task-skills.js";
 import { domainsOf, isAllowed, isDomain, webUrl } from "../execution/browser/domains.js";
 import { addressOf } from "../execution/desktop/address.js";
+import { environmentOf } from "../execution/environment.js";
 import { browserLack } from "../execution/screens/lack.js";
 import { LIMITS } from "../limits.js";
 import { refuseLiteralCredentials } from "../manifest/credentials.js";
@@ -70,7 +71,7 @@ function checkShape(fields: TaskFields): void {
 
 export function browserWarnings({ platform }: Workspace, fields: TaskFields): Warning[] {
   if (fields.execution_tier !== "browser") return [];
-  const lack = browserLack(platform.config.environment ?? process.env);
+  const lack = browserLack(environmentOf(platform));
   const warnings: Warning[] = lack ? [{ code: "browser_unavailable", message: lack }] : [];
   const start = webUrl(fields.browser_start_url ?? "");
   if (start && !isAllowed(domainsOf(fields.browser_allowed_domains, start), start)) {

@@ -8,6 +8,7 @@ import { canonical, digestOf } from "../digest.js";
 import { LIMITS } from "../limits.js";
 import { fileList } from "../manifest/files.js";
 import type { Manifest } from "../manifest/manifest.js";
+import { byPath } from "../manifest/paths.js";
 import { cut, notFound, overLimit } from "../problem.js";
 import type { Outcome } from "../store/command.js";
 import type { Author, Workspace } from "../store/workspace.js";
@@ -41,7 +42,7 @@ export function prepareDraft({ markdown, manifest, files, source, warnings = [] 
     own,
     ...files.map(({ path, digest, executable, size }) => ({ path, digest, executable, size })),
   ];
-  all.sort((a, b) => (a.path < b.path ? -1 : 1));
+  all.sort(byPath);
   const list = fileList(all);
   const detail = canonical({ description, frontmatter, capabilities, files: all } satisfies Detail);
   const inline = capabilities.inlineTools.map(storedTool);

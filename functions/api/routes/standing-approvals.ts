@@ -1,4 +1,9 @@
-import { createStandingApproval, deleteStandingApproval, inForce } from "../../../shared/catalog/standing-approvals.js";
+import {
+  createStandingApproval,
+  deleteStandingApproval,
+  inForce,
+  standingView,
+} from "../../../shared/catalog/standing-approvals.js";
 import { required, type StandingApproval } from "../../../shared/catalog/state.js";
 import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/review.js";
@@ -8,10 +13,6 @@ import { newId } from "../../../shared/store/ids.js";
 import { tablePage } from "../paging.js";
 import { idOf, madeId } from "../references.js";
 import { type Route, route } from "../route.js";
-
-export function standingView(standing: StandingApproval): api.StandingApproval {
-  return { ...standing, capabilities: standing.capabilities.map(({ name, kind, digest }) => ({ name, kind, digest })) };
-}
 
 export const standingApprovalRoutes: Route[] = [
   route({

@@ -2,6 +2,7 @@ import type { CatalogEvent } from "../../../shared/catalog/events.js";
 import { changedFields, saveTaskSkill } from "../../../shared/catalog/task-skills.js";
 import { deleteSkill } from "../../../shared/catalog/withdrawal.js";
 import * as api from "../../../shared/contract/task-skills.js";
+import { environmentOf } from "../../../shared/execution/environment.js";
 import { taskWarnings } from "../../../shared/execution/tasks/warnings.js";
 import { browserWarnings, checkTask, savedToolWarnings } from "../../../shared/operations/task-checks.js";
 import { newId } from "../../../shared/store/ids.js";
@@ -19,7 +20,7 @@ async function save(
   change: api.UpdateTaskSkill,
 ): Promise<CatalogEvent[]> {
   const fields = await checkTask(workspace, changedFields(before, change));
-  const { SKILLGATE_MODEL } = workspace.platform.config.environment ?? process.env;
+  const { SKILLGATE_MODEL } = environmentOf(workspace.platform);
   const warnings = [
     ...taskWarnings(fields, SKILLGATE_MODEL),
     ...savedToolWarnings(workspace, fields),

@@ -4,7 +4,8 @@ import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { CallFailure } from "../failure.js";
-import { within, withinTime } from "../outbound.js";
+import { withinTime } from "../network-faults.js";
+import { within } from "../outbound.js";
 import { webUrl } from "./domains.js";
 import { type Policy, passageTo } from "./policy.js";
 

@@ -1,6 +1,6 @@
 import type { LookupFunction } from "node:net";
 import { CallFailure } from "../failure.js";
-import { permittedAddresses } from "../guard.js";
+import { guardedLookup } from "../guard.js";
 import type { Redactor } from "../redaction.js";
 import { isAllowed } from "./domains.js";
 
@@ -28,10 +28,8 @@ export async function passageTo(url: URL, { domains, allowedHosts, credentials }
         `(${domains.join(", ")}). Nothing was sent to it. An admin can add it to browser_allowed_domains.`,
     );
   }
-  const addresses = await permittedAddresses(url.hostname, allowedHosts);
   return {
     headers: credentials?.origin === url.origin ? credentials.headers : {},
-    lookup: (_name, { all }, answer) =>
-      all ? answer(null, addresses) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family),
+    lookup: await guardedLookup(url.hostname, allowedHosts),
   };
 }

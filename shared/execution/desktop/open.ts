@@ -4,7 +4,7 @@ import { BrowserWindow } from "../browser/window.js";
 import { CallFailure } from "../failure.js";
 import type { Surroundings } from "../job.js";
 import type { Screen } from "../model/types.js";
-import { networkFailure } from "../outbound.js";
+import { networkFailure } from "../network-faults.js";
 import { Redactor } from "../redaction.js";
 import { settingsOf } from "../screens/programs.js";
 import { openScreen } from "../screens/screen.js";

@@ -18,7 +18,7 @@ const MOST_PIXELS = 8192 * 4320;
 const SET_PIXEL_FORMAT = Buffer.of(0, 0, 0, 0, 32, 24, 0, 1, 0, 255, 0, 255, 0, 255, 0, 8, 16, 0, 0, 0);
 const SET_ENCODINGS = Buffer.concat([Buffer.of(2, 0, 0, 3), ...[RAW, DESKTOP_SIZE, EXTENDED_CLIPBOARD].map(int32)]);
 
-export function desktopLost(error?: unknown): CallFailure {
+function desktopLost(error?: unknown): CallFailure {
   if (error instanceof CallFailure) return error;
   const { code = "closed" } = (error ?? {}) as { code?: string };
   return new CallFailure("desktop_lost", `The connection to the desktop was lost (${code}). Try again later.`);

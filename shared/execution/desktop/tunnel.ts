@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { type AddressInfo, connect, type TcpNetConnectOpts } from "node:net";
 import { pipeline } from "node:stream";
-import { networkFailure } from "../outbound.js";
+import { networkFailure } from "../network-faults.js";
 import type { Visit } from "../screens/visit.js";
 
 /**

@@ -4,6 +4,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { defaultProvider } from "@aws-sdk/credential-provider-node";
 import { quote } from "../../problem.js";
+import { environmentOf } from "../environment.js";
 import { CallFailure } from "../failure.js";
 import type { Surroundings } from "../job.js";
 import { Redactor } from "../redaction.js";
@@ -91,8 +92,8 @@ async function bedrock(id: string, platform: Host, redactor: Redactor): Promise<
   })(id);
 }
 
-function variable({ config }: Host, name: string): string | undefined {
-  return (config.environment ?? process.env)[name]?.trim() || undefined;
+function variable(platform: Host, name: string): string | undefined {
+  return environmentOf(platform)[name]?.trim() || undefined;
 }
 
 function address(platform: Host, name: string): string | undefined {

@@ -11,8 +11,6 @@ import { structureOf } from "./structured.js";
 import type { Task, TaskResult } from "./task.js";
 import { distinctlyNamed, toolsOf } from "./tools.js";
 
-export type { Task, TaskResult };
-
 const CITE = "Say which tool result, page or part of the input each claim rests on.";
 
 /** Runs a task skill of any tier. An abort of `task.signal` is rethrown, and so is any fault of Skillgate's own. */

@@ -1,0 +1,73 @@
+import pLimit from "p-limit";
+import { type Agent, required } from "../../../shared/catalog/state.js";
+import { byName } from "../../../shared/catalog/table.js";
+import * as api from "../../../shared/contract/shares.js";
+import { digestOf } from "../../../shared/digest.js";
+import { conformingDescription } from "../../../shared/discovery/conforming.js";
+import { type Readable, readableSkill, readableSkills } from "../../../shared/discovery/readable.js";
+import { isBundle, READS_AT_ONCE, servedDigest } from "../../../shared/discovery/served.js";
+import type { Platform } from "../../../shared/platform/ports.js";
+import { Problem, quote } from "../../../shared/problem.js";
+import { workspaceOfToken } from "../../../shared/store/ids.js";
+import { Workspace } from "../../../shared/store/workspace.js";
+import { blobReply } from "../files.js";
+import { type KeylessRoute, keylessRoute } from "../route.js";
+
+export const SHARE_PREFIX = "sgs";
+const WELL_KNOWN = ".well-known/agent-skills";
+
+export function linkOf({ config }: Platform, origin: string, token: string): string {
+  return `${config.publicUrl ?? origin}/v1/shared/${token}`;
+}
+
+async function openShare(platform: Platform, token: string): Promise<{ workspace: Workspace; agent: Agent }> {
+  const workspaceId = workspaceOfToken(SHARE_PREFIX, token);
+  const workspace = workspaceId === undefined ? undefined : await Workspace.open(platform, workspaceId);
+  const share = workspace && byName(workspace.catalog.shares, digestOf(token));
+  if (!share) throw new Problem(404, "not_found", "This share link is unknown or was revoked. Ask for a new one.");
+  return { workspace, agent: required(workspace.catalog.agents, "agent", share.agentId) };
+}
+
+function fileOf(skill: Readable): string {
+  return isBundle(skill) ? `${skill.name}.zip` : "SKILL.md";
+}
+
+/** What a share link serves. Its token is the only credential, because installers send none. */
+export const discoveryRoutes: KeylessRoute[] = [
+  keylessRoute({
+    path: `/v1/shared/{token}/${WELL_KNOWN}/index.json`,
+    name: "getDiscoveryIndex",
+    summary: "The discovery index of a share link",
+    answer: api.DiscoveryIndex,
+    async handle({ platform, params, origin }) {
+      const { workspace, agent } = await openShare(platform, params.token);
+      const skills = await pLimit(READS_AT_ONCE).map(
+        readableSkills(workspace.catalog, agent, workspace.now()),
+        async (skill): Promise<api.DiscoveryEntry> => ({
+          name: skill.name,
+          type: isBundle(skill) ? "archive" : "skill-md",
+          description: conformingDescription(skill.version.description),
+          url: `${linkOf(platform, origin, params.token)}/${WELL_KNOWN}/${skill.name}/${fileOf(skill)}`,
+          digest: await servedDigest(workspace, skill),
+        }),
+      );
+      return { body: { $schema: api.DISCOVERY_SCHEMA, skills } satisfies api.DiscoveryIndex };
+    },
+  }),
+  keylessRoute({
+    path: `/v1/shared/{token}/${WELL_KNOWN}/{name}/{file}`,
+    name: "getSharedSkill",
+    summary: "A SKILL.md or an archive that the discovery index names",
+    answer: "bytes",
+    async handle({ platform, params: { token, name, file } }) {
+      const { workspace, agent } = await openShare(platform, token);
+      const skill = readableSkill(workspace.catalog, agent, name, workspace.now());
+      if (!skill || file !== fileOf(skill)) {
+        throw new Problem(404, "not_found", `This link serves no ${quote(`${name}/${file}`)}. Read its index again.`);
+      }
+      const reply = await blobReply(workspace, await servedDigest(workspace, skill));
+      const type = isBundle(skill) ? "application/zip" : "text/markdown; charset=utf-8";
+      return reply.bytes ? { ...reply, headers: { ...reply.headers, "content-type": type } } : reply;
+    },
+  }),
+];
