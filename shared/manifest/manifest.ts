@@ -29,7 +29,11 @@ export interface Manifest {
   warnings: Warning[];
 }
 
-const DEFAULT_TRUST: Record<Origin, TrustLevel> = { authored: "org", imported: "imported", proposed: "community" };
+export const DEFAULT_TRUST: Record<Origin, TrustLevel> = {
+  authored: "org",
+  imported: "imported",
+  proposed: "community",
+};
 const MEANT_FOR_RUNTYPE = /^(?:run[-_ ]?types?|trustLevel|toolIds|flowIds|agentIds|inlineTools)$/i;
 
 /** Checks a SKILL.md. Throws a `Problem` that names the line. */

@@ -183,6 +183,22 @@ describe("importing", () => {
     });
   });
 
+  it.each([
+    ["/v1/skills/import", {}, [undefined, undefined], ["imported", "imported"]],
+    ["/v1/skills/import", {}, [undefined, "org", undefined], ["imported", "org", "imported"]],
+    ["/v1/skills/import", { source: { type: "path", path: "guide" } }, ["org", undefined], ["org", "imported"]],
+    ["/v1/skills", {}, [undefined, undefined], ["org", "org"]],
+    ["/v1/skills", {}, ["community", undefined], ["community", "org"]],
+  ])(
+    "keeps the default trust of a skill from %s %j through edits that declare %j",
+    async (path, more, declared, levels) => {
+      const [first, ...edits] = declared.map((trustLevel) => manifest("guide", undefined, { trustLevel }));
+      const seen = [(await admin.post(path, { markdown: first, ...more })).trustLevel];
+      for (const markdown of edits) seen.push((await admin.ok("PUT", "/v1/skills/guide", { markdown })).trustLevel);
+      expect(seen).toEqual(levels);
+    },
+  );
+
   it("mends a name that authoring refuses", async () => {
     const markdown = manifest("Café Menu");
     const { body } = await admin.send("POST", "/v1/skills", { markdown });

@@ -4,6 +4,7 @@ import { required, type Skill } from "../../../shared/catalog/state.js";
 import { requireToolsScope } from "../../../shared/catalog/task-skills.js";
 import { PageQuery, pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/skills.js";
+import { inheritedTrust } from "../../../shared/operations/trust.js";
 import {
   contentOf,
   type Detail,
@@ -44,9 +45,12 @@ export const versionRoutes: Route[] = [
     answer: api.SkillDetail,
     async handle(request) {
       const { workspace, author, params, body } = request;
-      const { id, newest: base } = required(workspace.catalog.skills, "skill", params.skillId);
-      const bundle = await bundleIn(workspace, body, "authored");
-      const draft = prepareDraft(body.files ? bundle : { ...bundle, files: await filesOf(workspace, base) });
+      const found = required(workspace.catalog.skills, "skill", params.skillId);
+      const { id, newest: base } = found;
+      const { manifest, ...bundle } = await bundleIn(workspace, body, "authored");
+      const trustLevel = manifest.declaredTrustLevel ?? (await inheritedTrust(workspace, found));
+      const files = body.files ? bundle.files : await filesOf(workspace, base);
+      const draft = prepareDraft({ ...bundle, manifest: { ...manifest, trustLevel }, files });
       await saveDraft(workspace, author, draft, (catalog) => {
         const skill = required(catalog.skills, "skill", id);
         refuseStale(request, skill.newest.version);
