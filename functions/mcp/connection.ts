@@ -1,9 +1,10 @@
 import { type Agent, required } from "../../shared/catalog/state.js";
 import { openRun } from "../../shared/operations/runs.js";
 import { settleRun } from "../../shared/operations/settling.js";
+import { endRun } from "../../shared/operations/waking.js";
 import { invalid, notFound, Problem } from "../../shared/problem.js";
 import type { Run, Scene } from "../../shared/runs/state.js";
-import { finishRun, startTurn } from "../../shared/runs/turns.js";
+import { startTurn } from "../../shared/runs/turns.js";
 import { partitionOf } from "../../shared/store/layout.js";
 import type { McpRequest } from "../api/routes/mcp.js";
 import { maySee, visibleRun } from "../api/visible-run.js";
@@ -72,7 +73,6 @@ export async function presentTurn({ workspace, author }: McpRequest, runId: stri
   return workspace.scene(runId);
 }
 
-async function finish({ workspace, author }: McpRequest, { id }: Run): Promise<void> {
-  await workspace.changeRun({ actor: author.actor }, id, ({ run }) => finishRun(run));
-  await settleRun(workspace, id);
+function finish({ workspace, author }: McpRequest, run: Run): Promise<void> {
+  return endRun(workspace, run, { actor: author.actor });
 }

@@ -225,6 +225,21 @@ describe("work that a model does", () => {
     await team.approve(paused);
     expect((await host.finish(paused)).text).toBe("Loaded.");
   });
+
+  it("cancels a subagent's pause when the session ends, though nobody reads its run", async () => {
+    await scriptModel(callOf("skill__refunds"));
+    const team = await newTeam(deployment.operator);
+    const { skill } = await addRefunds(team);
+    const clerk = await team.admin.post("/v1/agents", { name: "clerk", model: "openai/scripted" });
+    await team.admin.post("/v1/skills/bind", { agentId: clerk.id, skillId: skill.id });
+    await team.admin.ok("PATCH", "/v1/agents/support", { agentIds: [clerk.id] });
+    const transport = transportFor(team.runner);
+    await (await connectHost(transport, "2025-11-25")).call("agent__clerk", { task: "Refund" });
+    const logged = (type: string) => async () => (await team.admin.get(`/v1/events?type=${type}`)).data;
+    await expect.poll(logged("call_suspended"), EVENTUALLY).toHaveLength(1);
+    await transport.terminateSession();
+    await expect.poll(logged("approval_cancelled"), EVENTUALLY).toHaveLength(1);
+  });
 });
 
 describe("a connection's run", () => {
