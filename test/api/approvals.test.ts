@@ -2,7 +2,7 @@ import { beforeEach, describe, expect, it } from "vitest";
 import type { Api } from "../support/api.js";
 import { checkAnswers, listAll, outcome, times } from "../support/contract.js";
 import { useDeployment } from "../support/deployment.js";
-import { type Driver, EVENTUALLY, newTeam, type Team } from "../support/team.js";
+import { Driver, EVENTUALLY, newTeam, type Team } from "../support/team.js";
 
 const deployment = useDeployment();
 checkAnswers();
@@ -189,6 +189,16 @@ describe("a standing approval", () => {
     await expect
       .poll(async () => (await admin.get("/v1/events?type=agent_skill_loaded")).data, EVENTUALLY)
       .toHaveLength(2);
+  });
+
+  it("holds in the runs of the key that made it too, and the log names that key", async () => {
+    const own = new Driver(admin, (await admin.post("/v1/runs", { agentId: "support" })).id);
+    const paused = await own.call("skill:refunds");
+    const standing = await stand();
+    expect((await own.read(paused.callId)).status).toBe("completed");
+    expect(await own.events("approval_decided")).toMatchObject([
+      { data: { standingApprovalId: standing.id, decidedBy: standing.createdBy } },
+    ]);
   });
 
   it("takes its grants with it when it expires", async () => {
