@@ -1,5 +1,7 @@
 import { Problem, quote } from "../problem.js";
 
+// Definitions are shown to reviewers and kept in the log for good, so they hold only the names of secrets.
+
 export interface Endpoint {
   url: string;
   headers?: Record<string, string>;
@@ -13,20 +15,23 @@ const CREDENTIAL_NAME =
 const HARMLESS_TOKEN = /(?:page|next|continuation|pagination|sync|idempotency|max)token$/;
 const CREDENTIAL_VALUE = /^\s*bearer\s+\S/i;
 
-/** Definitions are shown to reviewers and kept in the log for good, so they hold only the names of secrets. */
-export function refuseLiteralCredentials({ url, headers = {} }: Endpoint, at?: string): void {
-  const refuse = (path: string, what: string): never => {
-    const message = `${what} holds a literal credential. Save it with PUT /v1/secrets/NAME and write {{secret:NAME}} in its place.`;
-    throw new Problem(422, "literal_credential", message, [{ path: at ? `${at}.${path}` : path, message }]);
-  };
-  for (const [name, value] of Object.entries(headers)) {
+export function refuseCredentialInHeaders(headers: Endpoint["headers"], at: string): void {
+  for (const [name, value] of Object.entries(headers ?? {})) {
     const isCredential = isCredentialName(name) || CREDENTIAL_VALUE.test(value);
-    if (isCredential && isLiteral(value)) refuse(`headers.${name}`, `The header ${quote(name)}`);
+    if (isCredential && isLiteral(value)) throw literalCredential(`${at}.${name}`, `The header ${quote(name)}`);
   }
-  if (isLiteral(passwordOf(url))) refuse("url", "The URL's password");
+}
+
+export function refuseCredentialInUrl(url: string, at: string): void {
+  if (isLiteral(passwordOf(url))) throw literalCredential(at, "The URL's password");
   for (const [name, value] of new URLSearchParams(/\?([^#]*)/.exec(url)?.[1])) {
-    if (isCredentialName(name) && isLiteral(value)) refuse("url", `The query parameter ${quote(name)}`);
+    if (isCredentialName(name) && isLiteral(value)) throw literalCredential(at, `The query parameter ${quote(name)}`);
   }
+}
+
+function literalCredential(path: string, what: string): Problem {
+  const message = `${what} holds a literal credential. Save it with PUT /v1/secrets/NAME and write {{secret:NAME}} in its place.`;
+  return new Problem(422, "literal_credential", message, [{ path, message }]);
 }
 
 function isCredentialName(name: string): boolean {

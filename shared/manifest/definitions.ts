@@ -1,7 +1,7 @@
 import type { FlowDefinition, ToolDefinition } from "../contract/definitions.js";
 import { LIMITS } from "../limits.js";
 import { invalid, overLimit, type Problem } from "../problem.js";
-import { type Endpoint, refuseLiteralCredentials, SECRET_PLACEHOLDER } from "./credentials.js";
+import { type Endpoint, refuseCredentialInHeaders, refuseCredentialInUrl, SECRET_PLACEHOLDER } from "./credentials.js";
 import { schemaFault } from "./json-schema.js";
 
 const SECRETS = new RegExp(SECRET_PLACEHOLDER, "g");
@@ -11,22 +11,27 @@ const SECRET_MARK = "0secret0mark0";
 const CALL_MARK = "0call0mark0";
 
 /** The rules that a definition's zod schema cannot state. Its shape has been checked already. */
-export function checkDefinition(definition: ToolDefinition | FlowDefinition, within = ""): void {
+export function checkDefinition(definition: ToolDefinition | FlowDefinition): void {
   const bytes = Buffer.byteLength(JSON.stringify(definition));
   if (bytes > LIMITS.definitionBytes) {
     throw overLimit(`The definition is ${bytes} bytes, over the limit of 256 KiB. Shorten its inputSchema.`);
   }
-  if ("http" in definition) checkEndpoint(definition.http, `${within}http`);
+  if ("http" in definition) checkEndpoint(definition.http, "http");
   if ("mcp" in definition) checkEndpoint(definition.mcp, "mcp");
   if ("target" in definition && definition.target.type === "http") checkEndpoint(definition.target, "target");
   const fault = definition.inputSchema && schemaFault(definition.inputSchema);
   if (fault) throw invalidAt("inputSchema", `inputSchema is not a usable JSON Schema: ${fault}`);
 }
 
-function checkEndpoint(endpoint: Endpoint, at: string): void {
-  refuseLiteralCredentials(endpoint, at);
-  const fault = urlFault(endpoint.url);
-  if (fault) throw invalidAt(`${at}.url`, `${at}.url ${fault}`);
+export function checkEndpoint({ url, headers }: Endpoint, at: string): void {
+  refuseCredentialInHeaders(headers, `${at}.headers`);
+  checkUrl(url, `${at}.url`);
+}
+
+export function checkUrl(template: string, at: string): void {
+  refuseCredentialInUrl(template, at);
+  const fault = urlFault(template);
+  if (fault) throw invalidAt(at, `${at} ${fault}`);
 }
 
 /** Never repeats the URL, which may hold a credential of a kind that was not recognised. */

@@ -147,6 +147,35 @@ describe("the workspace routes", () => {
     expect(await team.admin.ok("PUT", `${base}/integrations/d`, { clear: ["port"] })).not.toHaveProperty("port");
   });
 
+  it("lists by the fields that are live after a rollback", async () => {
+    await save("sum", { name: "Old" });
+    await team.admin.ok("PUT", `${base}/skills/sum`, {
+      name: "New",
+      execution_tier: "autonomous",
+      system_prompt: "Go.",
+    });
+    await team.admin.post("/v1/skills/sum/publish", { version: 1 });
+    expect((await team.admin.get(`${base}/skills?search=old&execution_tier=direct`)).items).toMatchObject([
+      { name: "Old" },
+    ]);
+    expect((await team.admin.get(`${base}/skills?search=new`)).items).toEqual([]);
+  });
+
+  it.each([
+    ["integrations", "base_url", { ...rest, base_url: "https://{shop}.example" }],
+    ["integrations", "base_url", { ...rest, base_url: "https://me:plain@shop.example" }],
+    ["integrations", "headers.Cookie", { ...rest, headers: { Cookie: "plain" } }],
+    [
+      "integrations",
+      "endpoints.0.path",
+      { ...rest, endpoints: [{ name: "get", method: "GET", path: "/o?key=plain" }] },
+    ],
+    ["integrations", "endpoints.0.path", { ...rest, endpoints: [{ name: "get", method: "GET", path: "/o/{id" }] }],
+    ["skills", "browser_start_url", taskSkill("sum", { browser_start_url: "https://shop.example?key=plain" })],
+  ])("names the field of %s that is wrong: %s", async (kind, path, body) => {
+    expect((await team.admin.send("POST", `${base}/${kind}`, body)).body.errors).toMatchObject([{ path }]);
+  });
+
   it("keeps literal credentials out of integrations", async () => {
     const desktop = { name: "d", protocol: "desktop", transport: "vnc", host: "desk.example", password: "plain" };
     for (const body of [desktop, { ...rest, headers: { Authorization: "Bearer plain" } }]) {

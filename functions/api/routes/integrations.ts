@@ -3,7 +3,7 @@ import type { Warning } from "../../../shared/contract/common.js";
 import { Integration, IntegrationDefinition } from "../../../shared/contract/integrations.js";
 import { environmentOf } from "../../../shared/execution/environment.js";
 import { transportLack } from "../../../shared/execution/screens/lack.js";
-import { checkIntegration } from "../../../shared/operations/task-checks.js";
+import { checkIntegration } from "../../../shared/operations/integration-checks.js";
 import type { Platform } from "../../../shared/platform/ports.js";
 import type { Route } from "../route.js";
 import { resourceRoutes } from "../workspace-routes.js";

@@ -2,9 +2,8 @@ import type { CatalogEvent } from "../../../shared/catalog/events.js";
 import { changedFields, saveTaskSkill } from "../../../shared/catalog/task-skills.js";
 import { deleteSkill } from "../../../shared/catalog/withdrawal.js";
 import * as api from "../../../shared/contract/task-skills.js";
-import { environmentOf } from "../../../shared/execution/environment.js";
-import { taskWarnings } from "../../../shared/execution/tasks/warnings.js";
-import { browserWarnings, checkTask, savedToolWarnings } from "../../../shared/operations/task-checks.js";
+import { saveWarnings } from "../../../shared/operations/save-warnings.js";
+import { checkTask } from "../../../shared/operations/task-checks.js";
 import { newId } from "../../../shared/store/ids.js";
 import type { Workspace } from "../../../shared/store/workspace.js";
 import { etag, refuseStale } from "../preconditions.js";
@@ -20,12 +19,7 @@ async function save(
   change: api.UpdateTaskSkill,
 ): Promise<CatalogEvent[]> {
   const fields = await checkTask(workspace, changedFields(before, change));
-  const { SKILLGATE_MODEL } = environmentOf(workspace.platform);
-  const warnings = [
-    ...taskWarnings(fields, SKILLGATE_MODEL),
-    ...savedToolWarnings(workspace, fields),
-    ...browserWarnings(workspace, fields),
-  ];
+  const warnings = saveWarnings(workspace, fields);
   return saveTaskSkill(workspace.catalog, id, { fields, enabled: change.enabled, warnings, by: key });
 }
 

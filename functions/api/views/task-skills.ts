@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { graphsWith } from "../../../shared/catalog/context-graphs.js";
+import type { TaskSummary } from "../../../shared/catalog/events.js";
 import type { Catalog, Skill } from "../../../shared/catalog/state.js";
 import { find } from "../../../shared/catalog/table.js";
 import type { TaskDefinition } from "../../../shared/catalog/task-skills.js";
@@ -35,8 +36,12 @@ export async function taskSkillView(
   };
 }
 
+function liveTask({ published, newest }: Skill): TaskSummary | undefined {
+  return (published ?? newest).task;
+}
+
 const SORT_VALUES: Record<Query["sort_by"], (skill: Skill) => string> = {
-  name: (skill) => skill.newest.task?.name.toLowerCase() ?? "",
+  name: (skill) => liveTask(skill)?.name.toLowerCase() ?? "",
   slug: (skill) => skill.slug,
   created_at: (skill) => skill.createdAt,
   updated_at: (skill) => skill.updatedAt,
@@ -49,7 +54,7 @@ export async function taskSkillPage(workspace: Workspace, query: Query): Promise
   const matching = [...workspace.catalog.taskSkills].filter(
     (skill) =>
       (enabled ?? skill.enabled) === skill.enabled &&
-      (tier ?? skill.newest.task?.tier) === skill.newest.task?.tier &&
+      (tier ?? liveTask(skill)?.tier) === liveTask(skill)?.tier &&
       SORT_VALUES.name(skill).includes(search.toLowerCase()),
   );
   const rest = matching

@@ -1,13 +1,14 @@
 import type { JsonObject } from "../../contract/common.js";
 import type { HttpRequest } from "../../contract/definitions.js";
 import type { StaticTool, TaskFields } from "../../contract/task-skills.js";
-import { compileSchema } from "../../manifest/json-schema.js";
 import { quote } from "../../problem.js";
 import { CallFailure } from "../failure.js";
 import { callHttpTool } from "../http.js";
 import type { Job } from "../job.js";
 import { callMcpTool } from "../mcp.js";
 import type { LoopTool, Source, ToolOutcome } from "../model/types.js";
+import { compileSchema } from "../schema-check.js";
+import { endpointUrl } from "./endpoint-url.js";
 import { integrationOf, misconfigured, type Task } from "./task.js";
 
 type SubCall = Omit<Job<unknown>, "definition">;
@@ -38,14 +39,6 @@ async function endpointTool(reference: TaskFields["integration_tools"][number], 
   return checked({ ...endpoint, description: endpoint.description || title }, task, (call) =>
     viaHttp(title, http, call),
   );
-}
-
-/** One slash joins them, so a path can never lengthen the host. The base's own query is kept. */
-function endpointUrl(base: string, path: string): string {
-  const [root = "", ...baseQuery] = base.split("?");
-  const [rest = "", ...query] = path.split("?");
-  const address = rest === "" ? root : `${root.replace(/\/+$/, "")}/${rest.replace(/^\/+/, "")}`;
-  return [address, [baseQuery.join("?"), query.join("?")].filter(Boolean).join("&")].filter(Boolean).join("?");
 }
 
 function staticTool(tool: StaticTool, task: Task): LoopTool {
