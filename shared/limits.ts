@@ -16,6 +16,8 @@ export const LIMITS = {
   capabilitiesPerSkill: 64,
   heldPerKind: 256,
   definitionBytes: 256 * KIB,
+  /** For checking one value against a JSON Schema, during which the process does nothing else. */
+  schemaCheckSeconds: 1,
   fileReadBytes: MIB,
   descriptionForModels: 1024,
   commitBytes: 64 * KIB,

@@ -2,11 +2,8 @@ import { Ajv, type ErrorObject, type Options, type ValidateFunction } from "ajv"
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { LRUCache } from "lru-cache";
 import type { JsonObject } from "../contract/common.js";
-import { cut, invalid, quote } from "../problem.js";
+import { cut, quote } from "../problem.js";
 import { compilePattern } from "./pattern.js";
-
-/** Gives what is wrong with a value, as a sentence for a model, or nothing. */
-export type SchemaCheck = (value: unknown) => string | undefined;
 
 type Dialect = typeof Ajv | typeof Ajv2020;
 
@@ -43,23 +40,8 @@ export function usabilityFault(schema: JsonObject): string | undefined {
   return typeof validate === "string" ? validate : undefined;
 }
 
-/** Cheap to call again: compiled schemas are kept in a bounded cache. */
-export function compileSchema(schema: JsonObject): SchemaCheck {
-  const validate = validatorOf(schema);
-  if (typeof validate === "string") throw invalid(`The JSON Schema is not usable: ${validate}`);
-  return (value: unknown): string | undefined => {
-    try {
-      return validate(value) ? undefined : `${describe(validate.errors, "arguments")} Correct this and call again.`;
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      return "The arguments cannot be checked, because the tool's schema refers to itself without end.";
-    } finally {
-      validate.errors = null;
-    }
-  };
-}
-
-function validatorOf(schema: JsonObject): ValidateFunction | string {
+/** Or why the schema is not usable. Cheap to call again: compiled schemas are kept in a bounded cache. */
+export function validatorOf(schema: JsonObject): ValidateFunction | string {
   try {
     const text = JSON.stringify(schema);
     const validate = compiled.get(text) ?? compile(JSON.parse(text));
@@ -74,6 +56,11 @@ function validatorOf(schema: JsonObject): ValidateFunction | string {
   }
 }
 
+/** For a validator that was broken off, whose patterns' state may be half written. */
+export function forgetValidator(schema: JsonObject): void {
+  compiled.delete(JSON.stringify(schema));
+}
+
 /** `$async` is Ajv's own keyword; it would turn every answer into a promise, which reads as a pass. */
 function compile({ $schema, $async: _, ...schema }: JsonObject): ValidateFunction | string {
   const dialects = $schema === undefined ? [Ajv2020, Ajv] : [/draft-0\d/.test(String($schema)) ? Ajv : Ajv2020];
@@ -83,12 +70,12 @@ function compile({ $schema, $async: _, ...schema }: JsonObject): ValidateFunctio
     metaCheckers.set(dialect, checker);
     // An instance remembers every $id, so each schema gets its own. Ajv refuses the unknown keyword `id`.
     if (checker.validateSchema(schema)) return new dialect(COMPILING).removeKeyword("id").compile(schema);
-    fault ||= describe(checker.errors?.slice(0, 1), "schema");
+    fault ||= describeErrors(checker.errors?.slice(0, 1), "schema");
   }
   return fault;
 }
 
-function describe(errors: ErrorObject[] | null | undefined, root: string): string {
+export function describeErrors(errors: ErrorObject[] | null | undefined, root: string): string {
   const sentences = (errors ?? [])
     .slice(0, FAULTS_SHOWN)
     .map(({ instancePath, message, params }: ErrorObject): string => {

@@ -8,7 +8,8 @@ export interface Pattern {
 
 /**
  * A schema's `pattern`, matched in linear time: on the built-in engine, one as ordinary as `^(\w+\s?)*$` stops the
- * server on forty characters from a model. Only what RE2 lacks, such as lookaround, runs on the built-in one.
+ * server on forty characters from a model. Only what RE2 lacks, such as lookaround, runs on the built-in one,
+ * where the time limit of the whole check bounds it.
  */
 export function compilePattern(pattern: string): Pattern {
   // The u flag forbids needless escapes such as `\-`, which schemas written in Python are full of.

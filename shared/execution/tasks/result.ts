@@ -1,8 +1,8 @@
 import type { TaskFields } from "../../contract/task-skills.js";
-import { compileSchema } from "../../manifest/json-schema.js";
 import { CallFailure } from "../failure.js";
 import { cutAndMarked } from "../model/bounds.js";
 import type { Answer, Source } from "../model/types.js";
+import { compileSchema } from "../schema-check.js";
 import { structureOf } from "./structured.js";
 
 /** What the caller gets. JSON is never cut: a part of it could break the schema, or read as the whole. */
@@ -13,11 +13,7 @@ export function resultOf(definition: TaskFields, { text, json }: Answer, consult
     const lines = sources.map(({ title, url }) => (url ? `- ${title} (${url})` : `- ${title}`));
     return definition.enable_citations ? [body, "", "Sources:", ...lines].join("\n") : body;
   }
-  const fault = definition.result_schema && compileSchema(definition.result_schema)(json);
-  if (fault) {
-    // The check words its faults for a tool's arguments.
-    const faults = fault.replace(/(^|\. )arguments/g, "$1result").replace(" Correct this and call again.", "");
-    throw new CallFailure("invalid_result", `The model's answer does not fit result_schema: ${faults}`);
-  }
+  const fault = definition.result_schema && compileSchema(definition.result_schema, "result")(json);
+  if (fault) throw new CallFailure("invalid_result", `The model's answer does not fit result_schema: ${fault}`);
   return definition.enable_citations ? { result: json, sources } : json;
 }
