@@ -18,8 +18,7 @@ export async function authenticate(platform: Platform, headers: Caller["headers"
   const workspace = await Workspace.open(platform, workspaceId, runId);
   const key = validKey(workspace.catalog, digestOf(secret), workspace.now());
   if (!key) throw invalidKey();
-  const origin = `${headers["x-forwarded-proto"] === "https" ? "https" : "http"}://${headers.host}`;
-  return { workspace, key, author: { actor: actorOf(key) }, headers, origin };
+  return { workspace, key, author: { actor: actorOf(key) }, headers, origin: originOf(headers) };
 }
 
 /** For a request that has waited: its key may have been revoked meanwhile. */
@@ -35,6 +34,10 @@ export function requireScope(key: Key, anyOf: Scope[]): void {
     "missing_scope",
     `This needs a key with ${anyOf.join(" or ")}. This one has ${key.scopes.join(", ")}.`,
   );
+}
+
+export function originOf({ host, "x-forwarded-proto": scheme }: Caller["headers"]): string {
+  return `${scheme === "https" ? "https" : "http"}://${host}`;
 }
 
 function invalidKey(): Problem {

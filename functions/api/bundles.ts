@@ -14,8 +14,12 @@ import type { RawBody } from "./route.js";
 type GivenFile = SkillFile & { content?: Uint8Array };
 
 /** Checks a request's manifest and files. It stores nothing. */
-export async function bundleIn(workspace: Workspace, input: ImportSkill, origin: Origin): Promise<Bundle> {
-  const { markdown, folder, files: given = [], source = { type: "api" } } = input;
+export async function bundleIn(
+  workspace: Workspace,
+  input: ImportSkill & { warnings?: Warning[] },
+  origin: Origin,
+): Promise<Bundle> {
+  const { markdown, folder, files: given = [], source = { type: "api" }, warnings = [] } = input;
   const manifest = readManifest(markdown, { origin, folder });
   // A version that was read lists its SKILL.md, and may be sent back as it is: `markdown` takes that file's place.
   const beside = given.filter(({ path, digest }) => digest === undefined || !isManifestPath(path));
@@ -23,7 +27,7 @@ export async function bundleIn(workspace: Workspace, input: ImportSkill, origin:
   const checked: { files: GivenFile[]; warnings: Warning[] } = checkFiles(
     await Promise.all(beside.map((file) => fileOf(workspace, file))),
   );
-  return { markdown, manifest, source, ...checked };
+  return { markdown, manifest, source, files: checked.files, warnings: [...warnings, ...checked.warnings] };
 }
 
 async function fileOf(
@@ -70,11 +74,13 @@ export function rawBundles(options: string[]): Record<string, RawBody> {
     ...(options.includes("folder") && { folder }),
   });
   return {
-    "text/markdown": (bytes, query) => ({ markdown: decodeText(bytes, "SKILL.md"), ...optionsIn(query) }),
+    "text/markdown": async (bytes, query) => ({
+      fields: { markdown: decodeText(bytes, "SKILL.md"), ...optionsIn(query) },
+    }),
     "application/zip": async (bytes, query) => {
-      const { markdown, folder, files } = await readZippedSkill(bytes);
+      const { markdown, folder, files, warnings } = await readZippedSkill(bytes);
       const encoded = files.map((file) => ({ ...file, content: Buffer.from(file.content).toString("base64") }));
-      return { markdown, files: encoded, ...optionsIn(query, folder) };
+      return { fields: { markdown, files: encoded, ...optionsIn(query, folder) }, warnings };
     },
   };
 }

@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import type { Platform } from "../../shared/platform/ports.js";
 import { runIdOf } from "../../shared/runs/pause.js";
-import { authenticate, requireScope } from "./authentication.js";
+import { authenticate, originOf, requireScope } from "./authentication.js";
 import { answerOnce, requestMark } from "./idempotency.js";
 import { bodyOf, bytesOf, paramsOf, queryOf } from "./input.js";
 import { limitRate } from "./rate-limit.js";
@@ -10,6 +10,7 @@ import type { KeylessRoute, Reply, Route } from "./route.js";
 
 /** What every keyed route goes through, in this order: key, rate, scope, validation, idempotency, its handler. */
 export async function dispatch(platform: Platform, route: Route, event: APIGatewayProxyEventV2): Promise<Response> {
+  route.admit?.(platform, event.headers);
   const { runId, approvalId } = event.pathParameters ?? {};
   const caller = await authenticate(platform, event.headers, approvalId === undefined ? runId : runIdOf(approvalId));
   limitRate(platform, caller.key.id);
@@ -30,8 +31,6 @@ export async function dispatchKeyless(
   route: KeylessRoute,
   event: APIGatewayProxyEventV2,
 ): Promise<Response> {
-  const { host, "x-forwarded-proto": scheme } = event.headers;
-  const origin = `${scheme === "https" ? "https" : "http"}://${host}`;
-  const reply = await route.handle({ platform, params: paramsOf(event), origin });
+  const reply = await route.handle({ platform, params: paramsOf(event), origin: originOf(event.headers) });
   return responseOf(reply.status ?? 200, reply);
 }

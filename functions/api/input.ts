@@ -40,10 +40,12 @@ export async function bodyOf(route: Route, event: APIGatewayProxyEventV2, bytes:
   const mediaType = event.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "";
   const raw = route.rawBodies && Object.hasOwn(route.rawBodies, mediaType) ? route.rawBodies[mediaType] : undefined;
   // Any other media type is read as JSON: `curl -d` calls it a form.
-  return parse(route.body, raw ? await raw(bytes, event.queryStringParameters ?? {}) : jsonIn(bytes), "body");
+  if (!raw) return parse(route.body, jsonIn(bytes), "body");
+  const { fields, warnings } = await raw(bytes, event.queryStringParameters ?? {});
+  return { ...(parse(route.body, fields, "body") as object), warnings };
 }
 
-export function jsonIn(bytes: Uint8Array): unknown {
+function jsonIn(bytes: Uint8Array): unknown {
   if (bytes.length === 0) return {};
   let value: unknown;
   try {

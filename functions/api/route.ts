@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Key } from "../../shared/catalog/state.js";
 import type { Scope } from "../../shared/contract/access.js";
+import type { Warning } from "../../shared/contract/common.js";
 import type { Platform } from "../../shared/platform/ports.js";
 import type { Author, Workspace } from "../../shared/store/workspace.js";
 
@@ -41,8 +42,11 @@ export interface Reply<Body = unknown> {
   runId?: string;
 }
 
-/** Turns a body that is not JSON into the one that the route's schema describes. */
-export type RawBody = (bytes: Buffer, query: Record<string, string | undefined>) => unknown;
+/** Turns a body that is not JSON into the one that the route's schema describes. `warnings` go round the schema. */
+export type RawBody = (
+  bytes: Buffer,
+  query: Record<string, string | undefined>,
+) => Promise<{ fields: object; warnings?: Warning[] }>;
 
 export interface Route<Path extends string = string, Query = unknown, Body = unknown, Answer = unknown> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -61,6 +65,8 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   answer?: z.ZodType<Answer> | "bytes" | "mcp";
   /** A repeat must see how things stand now, so no answer is kept for it. */
   answersAfresh?: boolean;
+  /** Throws for a request that is refused whatever its key. */
+  admit?(platform: Platform, headers: Caller["headers"]): void;
   handle(request: Request<ParamsOf<Path>, Query, Body>): Promise<Reply<NoInfer<Answer>>>;
 }
 

@@ -1,8 +1,9 @@
 import type { Reply, Route } from "../api/route.js";
 import { END_SESSION, MCP_PATH, type McpRequest, SEND_MESSAGE } from "../api/routes/mcp.js";
 import { endSession } from "./connection.js";
+import { refuseForeignOrigin } from "./origin.js";
 
-export const mcpRoutes: Route[] = [
+const routes: Route[] = [
   {
     ...SEND_MESSAGE,
     // The MCP package is loaded by the first request that needs it.
@@ -25,3 +26,5 @@ export const mcpRoutes: Route[] = [
     handle: async (): Promise<Reply> => ({ headers: { allow: "POST, DELETE" } }),
   },
 ];
+
+export const mcpRoutes: Route[] = routes.map((route) => ({ ...route, admit: refuseForeignOrigin }));

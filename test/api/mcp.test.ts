@@ -304,3 +304,16 @@ it("needs RUNS:WRITE, offers no stream, and refuses what is not MCP", async () =
     expect((await team.runner.send("POST", PATH, body, { accept })).status, body).toBe(400);
   }
 });
+
+it("refuses a page of another origin on every method, whatever its key", async () => {
+  const team = await newTeam(deployment.operator);
+  for (const origin of ["https://other.example", "http://localhost.other.example", "null"]) {
+    for (const api of [team.runner, team.runner.as("wrong")]) {
+      for (const method of ["POST", "GET", "DELETE"]) {
+        const { status, body } = await api.send(method, PATH, undefined, { origin });
+        expect([status, body.code], `${method} from ${origin}`).toEqual([403, "origin_not_allowed"]);
+      }
+    }
+  }
+  expect((await send(team.runner, "ping", {}, { origin: "http://localhost:6274" })).status).toBe(200);
+});

@@ -1,5 +1,7 @@
 import { createHash, randomBytes } from "node:crypto";
+import { buffer } from "node:stream/consumers";
 import { beforeEach, describe, expect, it } from "vitest";
+import { ZipFile } from "yazl";
 import type { Api } from "../support/api.js";
 import { checkAnswers, listAll, outcome, times } from "../support/contract.js";
 import { useDeployment } from "../support/deployment.js";
@@ -216,6 +218,16 @@ describe("importing", () => {
       "content-type": "text/markdown; charset=utf-8",
     });
     expect(answer).toMatchObject({ status: 201, body: { markdown, status: "published" } });
+  });
+
+  it("warns of a link that it skips in a zip", async () => {
+    const archive = new ZipFile();
+    archive.addBuffer(Buffer.from(text("One.")), "guide/SKILL.md");
+    archive.addBuffer(Buffer.from("../notes.md"), "guide/notes.md", { mode: 0o120777 });
+    archive.end();
+    const zip = await buffer(archive.outputStream);
+    const { body } = await admin.send("POST", "/v1/skills/import", zip, { "content-type": "application/zip" });
+    expect(body).toMatchObject({ warnings: [{ code: "link_skipped" }], files: [{ path: "SKILL.md" }] });
   });
 
   it("takes a zip as the same skill that its files make", async () => {

@@ -1,0 +1,20 @@
+import type { Platform } from "../../shared/platform/ports.js";
+import { Problem, quote } from "../../shared/problem.js";
+import type { Caller } from "../api/route.js";
+
+const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
+
+/**
+ * MCP demands this against DNS rebinding. `Host` is no guide, since a rebound name is in both headers. The MCP package
+ * has such a check too, but is not loaded until a request has passed.
+ */
+export function refuseForeignOrigin({ config: { publicUrl } }: Platform, { origin }: Caller["headers"]): void {
+  if (origin === undefined) return;
+  const isLoopback = URL.canParse(origin) && LOOPBACK.includes(new URL(origin).hostname);
+  if (isLoopback || (publicUrl && origin === new URL(publicUrl).origin)) return;
+  throw new Problem(
+    403,
+    "origin_not_allowed",
+    `A page at ${quote(origin)} may not use MCP here. Connect from a program, which sends no Origin header.`,
+  );
+}
