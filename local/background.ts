@@ -1,16 +1,12 @@
 import { createApprovalHandler } from "../functions/approval/handler.js";
 import { APPROVAL_TRIGGERS } from "../functions/approval/reactions.js";
-import { createRelayHandler } from "../functions/relay/handler.js";
 import { createSweepHandler } from "../functions/relay/sweep.js";
 import type { EmbeddedPlatform } from "../shared/platform/embedded/platform.js";
 import { Chore } from "./chore.js";
 import { LocalDeliverers } from "./deliverers.js";
+import { relayChore } from "./relay-chore.js";
 import { startWorkers } from "./workers.js";
 
-/** Long enough for a batch to gather commits, and too short for a person to notice. */
-const RELAY_DELAY_MS = 10;
-/** A pass costs several fsyncs however little it holds, so under load it gathers for longer. */
-const BUSY = { streams: 16, delayMs: 150 };
 const TIMERS_EVERY_MS = 250;
 const SWEEP_EVERY_MS = 5000;
 /** A commit is stamped just before its write, so only a slow fsync lies between the two. */
@@ -50,22 +46,4 @@ export function startBackground(platform: EmbeddedPlatform): Background {
       await Promise.all([stopWorkers(), deliverers.stop()]);
     },
   };
-}
-
-/** A wake-up that is lost here, to a failure or a crash, is made good by the sweep. */
-function relayChore(platform: EmbeddedPlatform): Chore {
-  const relay = createRelayHandler(platform);
-  const woken = new Set<string>();
-  let delayMs = RELAY_DELAY_MS;
-  const chore = new Chore("The relay", () => {
-    const Records = [...woken].map((partition) => ({ dynamodb: { Keys: { pk: { S: partition } } } }));
-    delayMs = woken.size >= BUSY.streams ? BUSY.delayMs : RELAY_DELAY_MS;
-    woken.clear();
-    return relay({ Records });
-  });
-  platform.items.onCommit = (partition) => {
-    woken.add(partition);
-    chore.request(delayMs);
-  };
-  return chore;
 }

@@ -15,8 +15,8 @@ const ENDS_BYTES = 2_000_000;
 type Row = [sort: string, value: string, slot: number | null, rank: number | null, expiresAt: number | null];
 
 export class SqliteItems implements Items {
-  /** Told of each commit's partition once it is durable, as a DynamoDB stream is. */
-  onCommit: (partition: string) => void = () => {};
+  /** Told of each commit once it is durable, as a DynamoDB stream is. */
+  onCommit: (commit: Item) => void = () => {};
 
   readonly #slots: Slots;
   readonly #changes = new EventEmitter().setMaxListeners(0);
@@ -53,7 +53,7 @@ export class SqliteItems implements Items {
     const taken = await this.db.write(() => (this.#put(this.#sql.insert, item) ? undefined : this.#get(item)));
     if (taken) return taken;
     this.#changes.emit(item.partition);
-    if (item.committedAt !== undefined) this.onCommit(item.partition);
+    if (item.committedAt !== undefined) this.onCommit(item);
     return undefined;
   }
 
