@@ -24,22 +24,34 @@ export async function relay(items: Items, workspaceId: string, woken: Iterable<s
     const streams = take(waiting, STREAMS_A_ROUND);
     const runs = await Promise.all(streams.map((stream) => unrelayed(items, workspaceId, stream)));
     const catalog = await unrelayed(items, workspaceId, CATALOG);
-    const commits = catalog.length === COMMITS_A_STREAM ? catalog : [...catalog, ...runs.flat()];
-
+    const catalogIsWhole = catalog.length < COMMITS_A_STREAM;
     // 5. Only one relay can put the batch that follows `last`.
-    const batch = nextBatch(last?.frontier ?? EMPTY_TREE, commits);
-    batch.catalogVersion = batch.streams[CATALOG] ?? last?.catalogVersion;
-    const item = { partition: ledgerPartition(workspaceId), sort: ordinal(batch.first), value: encodeBatch(batch) };
-    const won = commits.length > 0 && (await items.putIfAbsent(item)) === undefined;
+    const won = await extend(items, workspaceId, last, catalogIsWhole ? [...catalog, ...runs.flat()] : catalog);
+    if (!won || !catalogIsWhole) continue;
 
     // 6. A stream is done once all that it held is in. What it gets later wakes a relay of its own.
-    const isDone = (stream: string, read: Commit[]): boolean =>
-      read.length === 0 ||
-      (won && read.length < COMMITS_A_STREAM && batch.streams[stream] === read.at(-1)?.streamVersion);
     for (const [index, stream] of streams.entries())
-      if (isDone(stream, runs[index] as Commit[])) waiting.delete(stream);
-    if (waiting.size === 0 && isDone(CATALOG, catalog)) return;
+      if ((runs[index] as Commit[]).length < COMMITS_A_STREAM) waiting.delete(stream);
+    if (waiting.size === 0) return;
   }
+}
+
+/** False once another relay has put a batch. Until then no other has added anything, so what was read still holds. */
+async function extend(
+  items: Items,
+  workspaceId: string,
+  last: BatchHead | undefined,
+  commits: Commit[],
+): Promise<boolean> {
+  if (commits.length === 0) return true;
+  const batch = nextBatch(last?.frontier ?? EMPTY_TREE, commits);
+  batch.catalogVersion = batch.streams[CATALOG] ?? last?.catalogVersion;
+  const item = { partition: ledgerPartition(workspaceId), sort: ordinal(batch.first), value: encodeBatch(batch) };
+  if (await items.putIfAbsent(item)) return false;
+  const rest = commits.filter(({ stream, streamVersion }) => streamVersion > (batch.streams[stream] ?? 0));
+  // Step 2 again: only the last batch's cursors may be left to the next relay.
+  if (rest.length > 0) await raiseCursors(items, workspaceId, batch);
+  return extend(items, workspaceId, batch, rest);
 }
 
 async function raiseCursors(items: Items, workspaceId: string, batch: BatchHead | undefined): Promise<void> {
