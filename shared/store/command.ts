@@ -7,11 +7,12 @@ import { LIMITS } from "../limits.js";
 import { conflict, overLimit, Problem } from "../problem.js";
 import type { Payload } from "../runs/events.js";
 import { randomHex } from "./ids.js";
-import { commitKey, partitionOf } from "./layout.js";
+import { commitKey } from "./layout.js";
 import { sealPayloads } from "./payloads.js";
 import type { Store } from "./store.js";
 import { IDEMPOTENCY_MS, type Stream } from "./stream.js";
 import type { Streams } from "./streams.js";
+import { isoTime } from "./time.js";
 
 export interface Decided {
   type: string;
@@ -47,7 +48,7 @@ export function execute<State, Event extends Decided>(
   command: Command<State, Event>,
 ): Promise<Outcome<Event>> {
   const { stream, catalog, request } = command;
-  return store.queues.run(partitionOf(stream.workspaceId, stream.name), async () => {
+  return store.queues.run(stream.partition, async () => {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       // A run never decides on a catalog older than one that it has already seen.
       if (stream.catalogVersion > catalog.version) await command.refresh();
@@ -59,7 +60,7 @@ export function execute<State, Event extends Decided>(
       }
 
       const [version, catalogVersion] = [stream.version, catalog.version];
-      const now = later(new Date(store.platform.now()).toISOString(), stream.at);
+      const now = later(isoTime(store.platform.now()), stream.at);
       const events = await command.decide(now);
       if (stream.version !== version || catalog.version !== catalogVersion) continue;
       if (events.length === 0 || (await append(store, command, events, now))) return { events, repeated: false };

@@ -1,5 +1,6 @@
 import { assertKnown, type Fold } from "../fold.js";
 import type { Commit } from "../ledger/commit.js";
+import { partitionOf } from "./layout.js";
 
 export const IDEMPOTENCY_MS = 24 * 60 * 60 * 1000;
 
@@ -7,6 +8,7 @@ export const IDEMPOTENCY_MS = 24 * 60 * 60 * 1000;
 export interface Stream<State> {
   workspaceId: string;
   name: string;
+  partition: string;
   version: number;
   /** The newest commit's time and catalog version. Neither goes backwards within a stream. */
   at: string;
@@ -17,7 +19,17 @@ export interface Stream<State> {
 }
 
 export function emptyStream<State>(fold: Fold<State, never>, workspaceId: string, name: string): Stream<State> {
-  return { workspaceId, name, version: 0, at: "", catalogVersion: 0, requests: new Map(), state: fold.initial() };
+  const partition = partitionOf(workspaceId, name);
+  return {
+    workspaceId,
+    name,
+    partition,
+    version: 0,
+    at: "",
+    catalogVersion: 0,
+    requests: new Map(),
+    state: fold.initial(),
+  };
 }
 
 /** A commit that the stream has already is passed over: readers and the writer all bring it forward. */

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Fold } from "../fold.js";
 import type { Commit } from "../ledger/commit.js";
 import type { Item, Platform } from "../platform/ports.js";
-import { commitKey, ordinal, partitionOf } from "./layout.js";
+import { ordinal, partitionOf } from "./layout.js";
 import { readSnapshot, SNAPSHOT_EVERY } from "./snapshots.js";
 import { applyCommit, emptyStream, type Stream } from "./stream.js";
 
@@ -45,12 +45,22 @@ export class Streams<State, Event> {
   }
 
   /** False where another command took that version first. The stream changes only once the write is durable. */
-  async append(stream: Stream<State>, commit: Commit, item: Pick<Item, "value" | "aside">): Promise<boolean> {
-    const key = commitKey(stream.workspaceId, stream.name, commit.streamVersion);
-    const taken = await this.platform.items.putIfAbsent({ committedAt: this.platform.now(), ...key, ...item });
-    if (taken && taken.value !== item.value) return false;
+  async append(
+    stream: Stream<State>,
+    commit: Commit,
+    { value, aside }: Pick<Item, "value" | "aside">,
+  ): Promise<boolean> {
+    const [partition, sort] = [stream.partition, ordinal(commit.streamVersion)];
+    const taken = await this.platform.items.putIfAbsent({
+      partition,
+      sort,
+      value,
+      aside,
+      committedAt: this.platform.now(),
+    });
+    if (taken && taken.value !== value) return false;
     // Parsed, so that the warm state is exactly what a replay gives.
-    applyCommit(this.fold, stream, JSON.parse(item.value) as Commit);
+    applyCommit(this.fold, stream, JSON.parse(value) as Commit);
     this.#keep(stream);
     return true;
   }
@@ -67,7 +77,7 @@ export class Streams<State, Event> {
   /** Whether there may be more. */
   async #readPage(stream: Stream<State>): Promise<boolean> {
     const range = { after: ordinal(stream.version), limit: SNAPSHOT_EVERY };
-    const items = await this.platform.items.range(partitionOf(stream.workspaceId, stream.name), range);
+    const items = await this.platform.items.range(stream.partition, range);
     for (const item of items) applyCommit(this.fold, stream, JSON.parse(item.value) as Commit);
     return items.length === range.limit;
   }
@@ -75,7 +85,7 @@ export class Streams<State, Event> {
   /** An empty stream is not kept: a made-up id must not push a real one out. */
   #keep(stream: Stream<State>): void {
     if (stream.version === 0) return;
-    const partition = partitionOf(stream.workspaceId, stream.name);
+    const { partition } = stream;
     const kept = this.#warm.peek(partition);
     if (kept && stream.version - kept.weighedAt < REWEIGH_EVERY) return;
     const size = Math.ceil(Math.min(this.fold.weight(stream.state), this.maxWeight / 2));

@@ -9,6 +9,7 @@ import { execute, type Outcome, readCommit } from "./command.js";
 import { readPayload } from "./payloads.js";
 import { type Store, storeOf } from "./store.js";
 import { IDEMPOTENCY_MS, type Stream } from "./stream.js";
+import { isoTime } from "./time.js";
 
 export const SYSTEM: Actor = { type: "system" };
 
@@ -51,7 +52,7 @@ export class Workspace {
   }
 
   now(): string {
-    return new Date(this.platform.now()).toISOString();
+    return isoTime(this.platform.now());
   }
 
   /** The run's `id` is empty where there is no such run. */
