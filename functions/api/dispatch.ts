@@ -22,8 +22,7 @@ export async function dispatch(platform: Platform, route: Route, event: APIGatew
   const handle = (): Promise<Reply> =>
     route.handle({ params, query, body, ...caller, author: { actor: caller.author.actor, request } });
   const reply = await (request ? answerOnce(caller, route, request, handle) : handle());
-  const response = responseOf(reply.status ?? route.statuses[0], reply);
-  return reply.text ? { ...response, body: reply.text } : response;
+  return responseOf(reply.status ?? route.statuses[0], reply);
 }
 
 export async function dispatchKeyless(

@@ -8,8 +8,6 @@ import type { Reply } from "./route.js";
 
 export type Response = APIGatewayProxyStructuredResultV2;
 
-const ALWAYS = { "cache-control": "no-store", "x-content-type-options": "nosniff" };
-
 /** Stored files are anybody's text, so a browser must never run one as a page of this origin. */
 const FILE = {
   "content-type": "application/octet-stream",
@@ -17,14 +15,20 @@ const FILE = {
   "content-security-policy": "sandbox; default-src 'none'",
 };
 
-export function responseOf(statusCode: number, { body, bytes, headers, shownOnce }: Reply): Response {
+export function responseOf(statusCode: number, { body, bytes, text, headers, shownOnce }: Reply): Response {
+  const withType = (type?: Reply["headers"]): Response["headers"] => ({
+    "cache-control": "no-store",
+    "x-content-type-options": "nosniff",
+    ...type,
+    ...headers,
+  });
   if (bytes) {
     const encoded = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("base64");
-    return { statusCode, headers: { ...ALWAYS, ...FILE, ...headers }, body: encoded, isBase64Encoded: true };
+    return { statusCode, headers: withType(FILE), body: encoded, isBase64Encoded: true };
   }
-  if (body === undefined) return { statusCode, headers: { ...ALWAYS, ...headers } };
+  if (body === undefined) return { statusCode, headers: withType(), body: text };
   const json = JSON.stringify(shownOnce ? { ...body, ...shownOnce } : body);
-  return { statusCode, headers: { "content-type": "application/json", ...ALWAYS, ...headers }, body: json };
+  return { statusCode, headers: withType({ "content-type": "application/json" }), body: json };
 }
 
 export function problemResponse(error: unknown, requestId: string): Response {

@@ -33,7 +33,7 @@ export interface Reply<Body = unknown> {
   body?: Body;
   /** In place of a JSON body. */
   bytes?: Uint8Array;
-  /** The same, for a route that speaks another protocol and names its own content type. */
+  /** The same, for a route that has written its body out and names its content type. */
   text?: string;
   headers?: Record<string, string>;
   /** Fields of the body that are never stored, and that a repeat of the request leaves out. */
