@@ -8,14 +8,11 @@ import { bind } from "../shared/catalog/bindings.js";
 import { catalogFold } from "../shared/catalog/fold.js";
 import { keyCreated } from "../shared/catalog/keys.js";
 import { createSkill } from "../shared/catalog/skills.js";
-import { type Agent, type Catalog, required } from "../shared/catalog/state.js";
+import { type Agent, required } from "../shared/catalog/state.js";
 import { saveTool } from "../shared/catalog/tools.js";
 import type { Actor } from "../shared/contract/common.js";
-import { canonical, digestOf } from "../shared/digest.js";
-import { type Fold, SCHEMA_VERSION } from "../shared/fold.js";
-import { encodeBatch, nextBatch } from "../shared/ledger/batch.js";
+import { digestOf } from "../shared/digest.js";
 import { CATALOG, type Commit } from "../shared/ledger/commit.js";
-import { EMPTY_TREE } from "../shared/ledger/merkle.js";
 import { readManifest } from "../shared/manifest/manifest.js";
 import { prepareDraft } from "../shared/operations/versions.js";
 import { DEFAULT_WORKSPACE as WORKSPACE } from "../shared/operations/workspaces.js";
@@ -30,13 +27,13 @@ import { loadSkill } from "../shared/runs/loads.js";
 import { callCapability } from "../shared/runs/release.js";
 import type { Scene } from "../shared/runs/state.js";
 import { finishRun, startRun, startTurn } from "../shared/runs/turns.js";
-import type { Decided } from "../shared/store/command.js";
 import { newId, randomHex } from "../shared/store/ids.js";
-import { blobKey, commitKey, cursorKey, ledgerPartition, ordinal, relayedKey } from "../shared/store/layout.js";
+import { commitKey, cursorKey } from "../shared/store/layout.js";
 import { ledgerHead } from "../shared/store/ledger.js";
 import { writeSnapshot } from "../shared/store/snapshots.js";
 import { storeOf } from "../shared/store/store.js";
-import { applyCommit, emptyStream, type Stream } from "../shared/store/stream.js";
+import { emptyStream } from "../shared/store/stream.js";
+import { LogWriter, MS_A_COMMIT } from "./rig/log-writer.js";
 
 // Makes a data folder with many skills and events. The real deciders make the events, and thousands of commits share one
 // fsync. Calls have no payloads.
@@ -53,86 +50,10 @@ export interface LargeLog {
 }
 
 const SKILLS_AN_AGENT = 20;
-const COMMITS_AT_ONCE = 4000;
-const MS_A_COMMIT = 10;
 const [ADMIN, RUNNER] = [newId("key"), newId("key")].map((keyId): Actor => ({ type: "key", keyId })) as [Actor, Actor];
 
-/** Gathers commits, and stores them with their batches as the relay would. */
-class Writer {
-  events = 0;
-  #commits: Commit[] = [];
-  #blobs: (string | Uint8Array)[] = [];
-  #frontier = EMPTY_TREE;
-  #catalogVersion = 0;
-
-  constructor(
-    private readonly platform: Platform,
-    readonly catalog: Stream<Catalog>,
-    private time: number,
-    founding: Commit,
-  ) {
-    this.#commits.push(founding);
-    this.events = founding.events.length;
-  }
-
-  get now(): string {
-    return new Date(this.time).toISOString();
-  }
-
-  commit<State, Event extends Decided>(
-    fold: Fold<State, Event>,
-    stream: Stream<State>,
-    actor: Actor,
-    events: Event[],
-  ): void {
-    const streamVersion = stream.version + 1;
-    const commit: Commit = {
-      commandId: randomHex(),
-      workspaceId: WORKSPACE,
-      stream: stream.name,
-      streamVersion,
-      catalogVersion: stream.name === CATALOG ? streamVersion : this.catalog.version,
-      at: this.now,
-      actor,
-      events: events.map(({ type, data }) => ({ type, schemaVersion: SCHEMA_VERSION, data })),
-    };
-    applyCommit(fold, stream, commit);
-    this.#commits.push(commit);
-    this.store(events.flatMap(({ blobs = [] }) => blobs));
-    this.events += events.length;
-    this.time += MS_A_COMMIT;
-  }
-
-  store(blobs: (string | Uint8Array)[]): void {
-    this.#blobs.push(...blobs);
-  }
-
-  async flush(atLeast: number = COMMITS_AT_ONCE): Promise<void> {
-    if (this.#commits.length < atLeast) return;
-    const { items, blobs } = this.platform;
-    const writes: Promise<unknown>[] = [
-      ...this.#blobs.splice(0).map((blob) => blobs.put(blobKey(WORKSPACE, digestOf(blob)), Buffer.from(blob))),
-      ...this.#commits.map((commit) =>
-        items.putIfAbsent({ ...commitKey(WORKSPACE, commit.stream, commit.streamVersion), value: canonical(commit) }),
-      ),
-    ];
-    while (this.#commits.length > 0) {
-      const batch = nextBatch(this.#frontier, this.#commits);
-      this.#frontier = batch.frontier;
-      this.#catalogVersion = batch.catalogVersion = batch.streams[CATALOG] ?? this.#catalogVersion;
-      this.#commits = this.#commits.filter(({ stream, streamVersion }) => streamVersion > (batch.streams[stream] ?? 0));
-      const key = { partition: ledgerPartition(WORKSPACE), sort: ordinal(batch.first) };
-      writes.push(items.putIfAbsent({ ...key, value: encodeBatch(batch) }));
-      for (const [stream, rank] of Object.entries(batch.streams)) {
-        writes.push(items.putIfHigher({ ...relayedKey(WORKSPACE, stream), value: "", rank }));
-      }
-    }
-    await Promise.all(writes);
-  }
-}
-
 /** `skill-N` is bound to `agent-(N / 20)`. The odd ones need `tool-N`, so loading them pauses. */
-async function addSkills(writer: Writer, count: number): Promise<void> {
+async function addSkills(writer: LogWriter, count: number): Promise<void> {
   const { catalog } = writer;
   const { state } = catalog;
   const save = (events: Parameters<typeof catalogFold.evolve>[1][]): void =>
@@ -164,7 +85,7 @@ async function addSkills(writer: Writer, count: number): Promise<void> {
 }
 
 /** A plain load, an approved one, a turn, and a call of the granted tool: nine events, and one more to finish. */
-function addRun(writer: Writer, pair: number, finishes: boolean): void {
+function addRun(writer: LogWriter, pair: number, finishes: boolean): void {
   const stream = emptyStream(runFold, WORKSPACE, newId("run"));
   const { state: run } = stream;
   const scene = (): Scene => ({ run, catalog: writer.catalog.state, now: writer.now });
@@ -206,7 +127,7 @@ export async function makeLargeLog(dataDir: string, { skills, events, finished, 
   try {
     const { adminKey } = await ensureAdminKey(platform, dataDir);
     const founding = JSON.parse((await platform.items.get(commitKey(WORKSPACE, CATALOG, 1)))?.value ?? "") as Commit;
-    const writer = new Writer(platform, await storeOf(platform).catalogs.read(WORKSPACE, CATALOG), start, founding);
+    const writer = new LogWriter(platform, await storeOf(platform).catalogs.read(WORKSPACE, CATALOG), start, founding);
     await addSkills(writer, skills);
     for (let count = 0; writer.events < events; count++) {
       addRun(writer, count % Math.floor(skills / 2), count % 100 < finished * 100);

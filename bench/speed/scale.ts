@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { makeLargeLog } from "../large-log.js";
@@ -17,7 +16,7 @@ interface Site {
 }
 
 async function site(folder: string, skills: number, events: number): Promise<Site> {
-  if (!existsSync(folder)) await makeLargeLog(folder, { skills, events, finished: 0.5, lists: false });
+  await makeLargeLog(folder, { skills, events, finished: 0.5, lists: false });
   const server = await serve(folder);
   const shop = await openShop(server);
   await caughtUp(shop);
@@ -26,13 +25,11 @@ async function site(folder: string, skills: number, events: number): Promise<Sit
   return { folder, server, shop, runs, times: [] };
 }
 
-/**
- * The large folder takes minutes to make: `BENCH_LARGE` names one from bench/large-log.ts, for one use.
- * Loads one at a time, taking turns between a small and a large workspace. Then the large one is killed and restarted. */
+/** Loads one at a time, taking turns between a small and a large workspace. Then the large one is killed and restarted. */
 export function scale(): Promise<string> {
   return inFolder(async (folder) => {
     const small = await site(join(folder, "small"), 1000, 100_000);
-    const large = await site(process.env.BENCH_LARGE ?? join(folder, "large"), 10_000, 1_000_000);
+    const large = await site(join(folder, "large"), 10_000, 1_000_000);
     for (let count = 0; count < LOADS; count++) {
       for (const { shop, runs, times } of [small, large])
         times.push(await millisecondsOf(() => load(shop.agent, runs)));
