@@ -125,7 +125,7 @@ export async function makeLargeLog(dataDir: string, { skills, events, finished, 
   const start = Date.now() - (events + 4 * skills) * MS_A_COMMIT;
   const platform = openEmbeddedPlatform(dataDir, { allowedHosts: [] }, () => start);
   try {
-    const { adminKey } = await ensureAdminKey(platform, dataDir);
+    const adminKey = await ensureAdminKey(platform, dataDir);
     const founding = JSON.parse((await platform.items.get(commitKey(WORKSPACE, CATALOG, 1)))?.value ?? "") as Commit;
     const writer = new LogWriter(platform, await storeOf(platform).catalogs.read(WORKSPACE, CATALOG), start, founding);
     await addSkills(writer, skills);

@@ -7,10 +7,8 @@ import { createSweepHandler } from "../functions/relay/sweep.js";
 import { invoke } from "../local/gateway.js";
 import { listen } from "../local/server.js";
 import { Skillgate } from "../sdk/client.js";
-import { Scope } from "../shared/contract/access.js";
 import type { Call } from "../shared/contract/runs.js";
-import { DEFAULT_WORKSPACE, foundWorkspace } from "../shared/operations/workspaces.js";
-import { BY_SYSTEM } from "../shared/store/workspace.js";
+import { foundDefaultWorkspace } from "../shared/operations/operator-keys.js";
 import { type AwsCall, Cloud } from "../test/support/aws/cloud.js";
 import type { Execution } from "../test/support/aws/services.js";
 import type { WireReply } from "../test/support/aws/wire.js";
@@ -94,13 +92,12 @@ Object.assign(cloud, {
   onReply: meter,
   onCommit: (partition: string) => commits.push(partition),
 });
-const first = { id: DEFAULT_WORKSPACE, name: "default", scopes: [...Scope.options] };
-const token = await foundWorkspace(cloud.platform(), BY_SYSTEM, first);
+const adminKey = await foundDefaultWorkspace(cloud.platform());
 const server = await listen("127.0.0.1", 0, (request) => {
   count("API requests");
   return invoke(api, request);
 });
-const admin = new Skillgate({ url: server.url, key: token?.secret });
+const admin = new Skillgate({ url: server.url, key: adminKey });
 await admin.tools.create({ name: "refund", description: "Pays an order back.", type: "client" });
 await admin.agents.create({ name: "support" });
 for (const [name, powers] of [

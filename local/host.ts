@@ -7,7 +7,7 @@ import { type SqliteBlobs, UPLOAD_PATH } from "../shared/platform/embedded/blobs
 import { writePrivateFile } from "../shared/platform/embedded/folder.js";
 import { type EmbeddedPlatform, openEmbeddedPlatform } from "../shared/platform/embedded/platform.js";
 import { overLimit } from "../shared/problem.js";
-import { type AdminKey, ensureAdminKey } from "./admin-key.js";
+import { ensureAdminKey } from "./admin-key.js";
 import { startBackground } from "./background.js";
 import { builtConsole, consolePages } from "./console.js";
 import { invoke, readBody } from "./gateway.js";
@@ -25,8 +25,9 @@ export interface HostOptions {
   now?: () => number;
 }
 
-export interface Host extends AdminKey {
+export interface Host {
   url: string;
+  adminKey: string;
   platform: EmbeddedPlatform;
   /** Answers the requests under way, then closes the store. */
   close(): Promise<void>;
@@ -56,7 +57,7 @@ export async function startHost({
     platform.close();
   };
   try {
-    const admin = await ensureAdminKey(platform, dataDir);
+    const adminKey = await ensureAdminKey(platform, dataDir);
     const api = createApiHandler(platform);
     const pages = consolePages(consoleDir);
     const server = await listen(host, port, (request) => {
@@ -74,7 +75,7 @@ export async function startHost({
       await release();
     };
     let closed: Promise<void> | undefined;
-    return { ...admin, url: server.url, platform, close: () => (closed ??= close()) };
+    return { adminKey, url: server.url, platform, close: () => (closed ??= close()) };
   } catch (error) {
     await release();
     throw error;

@@ -1,11 +1,9 @@
 import { afterAll, beforeAll, beforeEach, expect, it, vi } from "vitest";
 import { invoke } from "../../local/gateway.js";
 import { type Listening, listen } from "../../local/server.js";
-import { Scope } from "../../shared/contract/access.js";
 import { log } from "../../shared/log.js";
-import { foundWorkspace } from "../../shared/operations/workspaces.js";
+import { foundDefaultWorkspace } from "../../shared/operations/operator-keys.js";
 import { readEnvironment } from "../../shared/platform/aws/environment.js";
-import { BY_SYSTEM } from "../../shared/store/workspace.js";
 import { Api } from "../support/api.js";
 import { Cloud } from "../support/aws/cloud.js";
 import { newTeam } from "../support/team.js";
@@ -26,8 +24,7 @@ beforeAll(async () => {
     approval: (await import("../../functions/approval/lambda.js")).handler,
   };
   server = await listen("127.0.0.1", 0, (request) => invoke(api, request));
-  const first = { id: "ws_default", name: "default", scopes: [...Scope.options] };
-  operator = new Api([server.url], (await foundWorkspace(cloud.platform(), BY_SYSTEM, first))!.secret);
+  operator = new Api([server.url], (await foundDefaultWorkspace(cloud.platform()))!);
 });
 beforeEach(() => {
   cloud.intercept = () => undefined;

@@ -12,7 +12,7 @@ function optionsOf(schema: any, resolve: Resolve): any[] {
 }
 
 /** A request that was valid must stay so, and an answer must keep every field and type that it had. */
-export function schemaBreaks(
+function schemaBreaks(
   was: any,
   is: any,
   direction: Direction,

@@ -1,7 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { createApiHandler } from "../../functions/api/handler.js";
-import { Scope } from "../../shared/contract/access.js";
-import { foundWorkspace } from "../../shared/operations/workspaces.js";
+import { foundDefaultWorkspace } from "../../shared/operations/operator-keys.js";
 import { SqliteBlobs } from "../../shared/platform/embedded/blobs.js";
 import { LocalBus } from "../../shared/platform/embedded/bus.js";
 import { Database } from "../../shared/platform/embedded/database.js";
@@ -9,7 +8,6 @@ import { SqliteItems } from "../../shared/platform/embedded/items.js";
 import { TimerPause } from "../../shared/platform/embedded/pause.js";
 import { SqliteSecrets } from "../../shared/platform/embedded/secrets.js";
 import type { Platform } from "../../shared/platform/ports.js";
-import { BY_SYSTEM } from "../../shared/store/workspace.js";
 import { type Answer, Api } from "./api.js";
 
 /** The embedded ports on a database in memory, with a clock that stands still and nothing in the background. */
@@ -69,10 +67,9 @@ class DirectApi extends Api {
 
 /** An operator's key, served by one handler for each platform object. They must all be on one store. */
 export async function directOperator(...platforms: Platform[]): Promise<Api> {
-  const workspace = { id: "ws_default", name: "default", scopes: [...Scope.options] };
-  const token = await foundWorkspace(platforms[0]!, BY_SYSTEM, workspace);
+  const key = await foundDefaultWorkspace(platforms[0]!);
   return new DirectApi(
     platforms.map((platform) => createApiHandler(platform)),
-    token!.secret,
+    key!,
   );
 }

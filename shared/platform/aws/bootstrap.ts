@@ -1,9 +1,6 @@
 import { refuseHalfRestored } from "../../backup/half-restored.js";
-import { keyCreated } from "../../catalog/keys.js";
-import { Scope } from "../../contract/access.js";
-import { DEFAULT_WORKSPACE, foundWorkspace, KEY_PREFIX } from "../../operations/workspaces.js";
-import { newId, newToken } from "../../store/ids.js";
-import { BY_SYSTEM, Workspace } from "../../store/workspace.js";
+import { addOperatorKey, foundDefaultWorkspace } from "../../operations/operator-keys.js";
+import { DEFAULT_WORKSPACE } from "../../operations/workspaces.js";
 import { awsPlatform, PATIENCE } from "./platform.js";
 import type { Target } from "./service.js";
 import { readStack } from "./stack.js";
@@ -22,14 +19,8 @@ export interface Bootstrapped {
 export async function bootstrap(stack: string, target: Target, newKey: boolean): Promise<Bootstrapped> {
   const { url, consoleUrl, ...resources } = await readStack(stack, { ...PATIENCE, ...target });
   const platform = awsPlatform({ ...resources, config: { allowedHosts: [] } }, target);
-  const [workspaceId, scopes] = [DEFAULT_WORKSPACE, [...Scope.options]];
-  await refuseHalfRestored(platform, workspaceId);
-  const first = await foundWorkspace(platform, BY_SYSTEM, { id: workspaceId, name: "default", scopes });
-  if (first || !newKey)
-    return { url, consoleUrl, workspaceId, created: first !== undefined, key: first?.secret ?? null };
-
-  const { secret, hash } = newToken(KEY_PREFIX, workspaceId);
-  const workspace = await Workspace.open(platform, workspaceId);
-  await workspace.changeCatalog(BY_SYSTEM, () => [keyCreated({ keyId: newId("key"), name: "admin", hash, scopes })]);
-  return { url, consoleUrl, workspaceId, created: false, key: secret };
+  await refuseHalfRestored(platform, DEFAULT_WORKSPACE);
+  const first = await foundDefaultWorkspace(platform);
+  const key = first ?? (newKey ? await addOperatorKey(platform) : null);
+  return { url, consoleUrl, workspaceId: DEFAULT_WORKSPACE, created: first !== undefined, key };
 }

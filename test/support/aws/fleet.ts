@@ -8,13 +8,11 @@ import { LocalDeliverers } from "../../../local/deliverers.js";
 import { invoke } from "../../../local/gateway.js";
 import { listen } from "../../../local/server.js";
 import { startWorkers } from "../../../local/workers.js";
-import { Scope } from "../../../shared/contract/access.js";
-import { DEFAULT_WORKSPACE, foundWorkspace } from "../../../shared/operations/workspaces.js";
+import { foundDefaultWorkspace } from "../../../shared/operations/operator-keys.js";
 import { REPLAY_MARK, WAKE_UP } from "../../../shared/platform/aws/environment.js";
 import { LocalBus } from "../../../shared/platform/embedded/bus.js";
 import type { Platform } from "../../../shared/platform/ports.js";
 import { entryOf } from "../../../shared/store/ledger.js";
-import { BY_SYSTEM } from "../../../shared/store/workspace.js";
 import { Api } from "../api.js";
 import { Cloud } from "./cloud.js";
 
@@ -38,8 +36,7 @@ export async function startFleet(now: () => number = Date.now) {
   for (const chore of chores) chore.request();
 
   const platform = instance();
-  const first = { id: DEFAULT_WORKSPACE, name: "default", scopes: [...Scope.options] };
-  const token = await foundWorkspace(platform, BY_SYSTEM, first);
+  const key = await foundDefaultWorkspace(platform);
   const servers = await Promise.all(
     Array.from({ length: API_INSTANCES }, () => {
       const handler = createApiHandler(instance());
@@ -50,7 +47,7 @@ export async function startFleet(now: () => number = Date.now) {
   return {
     cloud,
     platform,
-    admin: new Api(urls, token?.secret as string),
+    admin: new Api(urls, key as string),
     async close() {
       stopping.abort();
       await Promise.all(servers.map((server) => server.close()));
