@@ -11,7 +11,7 @@ const KEPT_FROM_THE_API: Record<string, RegExp> = {
   worker: /^functions\/worker\/(?!triggers\.ts)/,
 };
 
-export interface Contents {
+interface Contents {
   /** Of every file, those that are loaded only on demand among them. */
   bytes: number;
   /** Bytes by package, largest first. */

@@ -25,7 +25,7 @@ export async function buildLambdaBundles(folder: string): Promise<Record<string,
 }
 
 /** The AWS SDK goes inside, because the runtime's own copy changes unannounced. */
-export async function bundle(entry: string, outdir: string): Promise<Metafile> {
+async function bundle(entry: string, outdir: string): Promise<Metafile> {
   const { metafile } = await build({
     absWorkingDir: ROOT,
     entryPoints: { index: entry },

@@ -1,25 +1,17 @@
 import { randomBytes } from "node:crypto";
 import type { BundleFile } from "../sdk/bundle.js";
 import { Skillgate } from "../sdk/client.js";
-import type { Scope } from "../shared/contract/access.js";
+import { Scope } from "../shared/contract/access.js";
 import type { EventType } from "../shared/contract/events.js";
 import type { Call } from "../shared/contract/runs.js";
 
-const SCOPES: Scope[] = [
-  "SKILLS:READ",
-  "SKILLS:WRITE",
-  "TOOLS:WRITE",
-  "RUNS:WRITE",
-  "REVIEW:WRITE",
-  "AUDIT:READ",
-  "ADMIN",
-];
+const SCOPES: Scope[] = Scope.options.filter((scope) => scope !== "OPERATOR");
 /** So that a smoke test which is killed leaves no working key. */
 const KEY_MS = 60 * 60 * 1000;
 
 export const BODY = "Say hello.\n";
 
-export interface Load {
+interface Load {
   runId: string;
   skillId: string;
   call: Call;

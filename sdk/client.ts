@@ -33,6 +33,10 @@ import { WorkspaceResource } from "./resources/workspace-resource.js";
 import { Workspaces } from "./resources/workspaces.js";
 import type { RequestOptions, Transport } from "./transport.js";
 
+// This file is also the entry `skillgate/client`, for browsers, which cannot load the main one.
+export { SkillgateError } from "./error.js";
+export { etagOf } from "./reply.js";
+
 /** A base class only because its constructor runs before the resources below are made. */
 class Connected {
   protected readonly transport: Transport;

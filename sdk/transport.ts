@@ -12,7 +12,7 @@ export interface RequestOptions {
   ifMatch?: string;
 }
 
-export interface ApiRequest extends RequestOptions {
+interface ApiRequest extends RequestOptions {
   query?: object;
   body?: unknown;
   /** A request that is harmless to repeat as it is, and so needs no idempotency key. */

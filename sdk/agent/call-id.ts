@@ -1,5 +1,5 @@
 /** Where a call stands in a run. */
-export interface Place {
+interface Place {
   turn: number;
   /** The model's replies since the user spoke. One turn holds several while an earlier call is paused. */
   step: number;

@@ -3,7 +3,7 @@ import { SkillgateError } from "../error.js";
 import type { CallScope } from "./calls.js";
 import type { Stop } from "./options.js";
 
-export interface TurnStart {
+interface TurnStart {
   run: Run;
   /** Why the run stays in its turn, if it does. */
   refusal?: Stop["reason"];

@@ -1,10 +1,9 @@
 export type { ArgumentsOf, InputField, InputFields, SkillInput } from "./input.js";
-export {
-  type FunctionResult,
-  type FunctionSkill,
-  functionSkillNamed,
-  type McpServerEntry,
-  type WrappedServer,
+export type {
+  FunctionResult,
+  FunctionSkill,
+  McpServerEntry,
+  WrappedServer,
 } from "./registry.js";
 export { mcpServersFor } from "./servers-for.js";
 export { type FunctionSkillOptions, skill, type WrappedServerOptions } from "./skill.js";

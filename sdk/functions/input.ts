@@ -11,7 +11,7 @@ interface FieldValues {
   object: Record<string, unknown>;
 }
 
-export type FieldType = keyof FieldValues;
+type FieldType = keyof FieldValues;
 export type InputField = FieldType | { type: FieldType; description?: string; required?: boolean };
 export type InputFields = Record<string, InputField>;
 

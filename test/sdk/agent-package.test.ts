@@ -37,6 +37,10 @@ it("the client bundles for a browser", async () => {
   expect(outputFiles[0]!.text).not.toMatch(/\bBuffer\.|\brequire\(/);
 });
 
+it("the browser's entry has what its errors and ETags need", async () => {
+  expect(Object.keys(await import("../../sdk/client.js")).sort()).toEqual(["Skillgate", "SkillgateError", "etagOf"]);
+});
+
 it("the adapters' types fit the AI SDK and the official SDKs", async () => {
   const args = ["node_modules/typescript/bin/tsc", "--noEmit", "-p", "test/sdk/agent-types"];
   const { stdout } = await promisify(execFile)(process.execPath, args).catch((error) => error);

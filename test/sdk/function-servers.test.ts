@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { afterEach, beforeEach, expect, it, vi } from "vitest";
-import { functionSkillNamed, mcpServersFor, skill, toolsFor } from "../../sdk/functions/index.js";
+import { mcpServersFor, skill, toolsFor } from "../../sdk/functions/index.js";
+import { functionSkillNamed } from "../../sdk/functions/registry.js";
 import { EVENTUALLY } from "../support/team.js";
 import { hostOf, isRunning } from "./function-fixtures/host.js";
 import "./function-fixtures/parcels.js";

@@ -4,7 +4,8 @@ import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, it, vi } from "vitest";
 import * as z from "zod";
 import * as z3 from "zod/v3";
-import { functionSkillNamed, mcpServersFor, skill, toolsFor } from "../../sdk/functions/index.js";
+import { mcpServersFor, skill, toolsFor } from "../../sdk/functions/index.js";
+import { functionSkillNamed } from "../../sdk/functions/registry.js";
 import { shippingCost } from "./function-fixtures/parcels.js";
 
 describe("skill()", () => {

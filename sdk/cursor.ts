@@ -1,5 +1,11 @@
-import type { Cursor } from "./consumer.js";
 import { invalidArgument } from "./error.js";
+
+/** Where a consumer keeps its place: a file, a row of your database, anything that outlives the process. */
+export interface Cursor {
+  /** Undefined before the first `save`. */
+  load(): number | undefined | Promise<number | undefined>;
+  save(position: number): void | Promise<void>;
+}
 
 /** A cursor in a text file, for Node. The file is replaced whole, so a crash leaves the old position or the new. */
 export function fileCursor(path: string): Cursor {

@@ -1,0 +1,129 @@
+// The API's shapes, each by name: what is listed here is permanent, and the rest of the contract is free to change.
+
+export type {
+  Caller,
+  CreateKey,
+  CreateWorkspace,
+  Key,
+  NewKey,
+  NewWorkspace,
+  Scope,
+  Settings,
+  UpdateSettings,
+} from "../shared/contract/access.js";
+export type {
+  AccessCapability,
+  AccessSkill,
+  AgentAccess,
+  Checkpoint,
+  ConsistencyProof,
+  ConsistencyQuery,
+  InclusionProof,
+  InclusionQuery,
+  KeyRotation,
+} from "../shared/contract/audit.js";
+export type { BackupPage, BackupQuery } from "../shared/contract/backups.js";
+export type {
+  Agent,
+  CreateAgent,
+  Flow,
+  Tool,
+  UpdateAgent,
+  UpdateFlow,
+  UpdateTool,
+} from "../shared/contract/capabilities.js";
+export type { Actor, JsonObject, Page, ProblemDetails, TrustLevel, Warning } from "../shared/contract/common.js";
+export type {
+  DeclaredCapabilities,
+  FlowDefinition,
+  HttpRequest,
+  McpRequest,
+  ToolDefinition,
+} from "../shared/contract/definitions.js";
+export type { Erase, Erasure } from "../shared/contract/erasures.js";
+export type { EventPage, EventQuery, EventType, LedgerEvent, RunLogEntry } from "../shared/contract/events.js";
+export type {
+  ContextGraph,
+  CreateContextGraph,
+  CreateIntegration,
+  CreateService,
+  DesktopIntegration,
+  Integration,
+  RestIntegration,
+  Service,
+} from "../shared/contract/integrations.js";
+export type {
+  Approval,
+  ApprovalDetail,
+  ApprovalStatus,
+  Approve,
+  CreateStandingApproval,
+  Decide,
+  DefinedCapability,
+  Proposal,
+  ProposalDetail,
+  ProposalOutcome,
+  ProposalStatus,
+  StandingApproval,
+} from "../shared/contract/review.js";
+export type {
+  AuthorizedBy,
+  Call,
+  CallResult,
+  CallStatus,
+  CapabilityKind,
+  MakeCall,
+  Message,
+  Run,
+  RunSummary,
+  RunTool,
+  SendMessage,
+  StartRun,
+  StartTurn,
+  ToolKind,
+  Usage,
+} from "../shared/contract/runs.js";
+export type { Secret, SetSecret } from "../shared/contract/secrets.js";
+export type { CreateShare, NewShare, Share } from "../shared/contract/shares.js";
+export type {
+  Bind,
+  Binding,
+  FileInput,
+  ImportedSkill,
+  ImportSkill,
+  SaveSkill,
+  Skill,
+  SkillDetail,
+  SkillFile,
+  SkillKind,
+  SkillReferences,
+  SkillVersion,
+  SkillVersionDetail,
+  Source,
+  ValidateSkill,
+  ValidSkill,
+} from "../shared/contract/skills.js";
+export type {
+  BusReplay,
+  CreateSubscription,
+  DeliveryError,
+  DeliveryFormat,
+  NewSubscription,
+  ReplayEvents,
+  ReplaySubscription,
+  Subscription,
+} from "../shared/contract/subscriptions.js";
+export type {
+  CreateTaskSkill,
+  ExecutionTier,
+  Items,
+  StaticTool,
+  SubToolLog,
+  TaskFields,
+  TaskReferences,
+  TaskSkill,
+  TestResult,
+  TestTaskSkill,
+  UpdateTaskSkill,
+} from "../shared/contract/task-skills.js";
+export type { NeverLoadedSkill, UsageCounts, UsageQuery, UsageReport, UsageRow } from "../shared/contract/usage.js";
