@@ -1,10 +1,12 @@
-import { createReadStream, statSync } from "node:fs";
+import { createReadStream, rmSync, statSync } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { resolve } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { FORMAT, lineOf, newChecksum } from "../../shared/backup/format.js";
 import type { BackupPage } from "../../shared/contract/backups.js";
-import { type Inspection, inspect, Meter } from "./inspect.js";
+import { onInterrupt } from "../interrupt.js";
+import { Meter } from "../output/progress.js";
+import { type Inspection, inspect } from "./inspect.js";
 
 export type Pieces = AsyncIterable<Omit<BackupPage, "nextCursor">>;
 
@@ -15,6 +17,7 @@ export async function save(file: string, pieces: Pieces, keyFile: string | undef
   const output = await open(partial, "wx", 0o600).catch((cause: NodeJS.ErrnoException) => {
     throw new Error(`"${file}" cannot be written (${cause.code}). Check that its folder exists and is yours.`);
   });
+  const release = onInterrupt((): void => rmSync(partial, { force: true }));
   const [checksum, meter] = [newChecksum(), new Meter("Backing up")];
   try {
     for await (const { text, position, size } of pieces) {
@@ -34,16 +37,13 @@ export async function save(file: string, pieces: Pieces, keyFile: string | undef
   } finally {
     meter.stop();
     await output.close();
-    await rm(partial, { force: true });
+    await rm(partial, { force: true }).finally(release);
   }
 }
 
 async function refuseToReplace(file: string): Promise<void> {
   const found = statSync(file, { throwIfNoEntry: false });
-  if (
-    !found ||
-    (found.isFile() && (found.size === 0 || (await readText(createReadStream(file, { end: 100 }))).includes(FORMAT)))
-  )
-    return;
+  if (!found || (found.isFile() && found.size === 0)) return;
+  if (found.isFile() && (await readText(createReadStream(file, { end: 100 }))).includes(FORMAT)) return;
   throw new Error(`"${file}" exists and is not a backup, so it is not replaced. Name another file.`);
 }

@@ -1,18 +1,21 @@
 import { execFile } from "node:child_process";
-import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { mkdtempSync, rmSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
 import { devNull, tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { cut, Problem, quote } from "../../shared/problem.js";
+import { onInterrupt } from "../interrupt.js";
 import type { GitRemote } from "./git-url.js";
 
-export interface Checkout {
+interface Checkout {
   folder: string;
   commit: string;
   remove(): Promise<void>;
 }
 
 const TIMEOUT_MS = 10 * 60 * 1000;
+const WHOLE = { recursive: true, force: true, maxRetries: 3 };
 const REF = /^\w[^\s:*?[\\^~\p{Cc}]*$/u;
 
 /** Files come out as they were committed, so that a commit has one digest on every system. */
@@ -38,25 +41,32 @@ export async function checkOut(remote: GitRemote): Promise<Checkout> {
   const { fetchUrl, ref = "HEAD" } = remote;
   if (!REF.test(ref))
     throw new Problem(400, "git_failed", `${quote(ref)} is not a branch, tag or commit. Check what follows #.`);
-  const folder = await mkdtemp(join(tmpdir(), "skillgate-git-"));
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  const stop = new AbortController();
+  const release = onInterrupt((): void => {
+    stop.abort();
+    rmSync(folder, WHOLE);
+  });
+  const folder = mkdtempSync(join(tmpdir(), "skillgate-git-"));
+  const remove = (): Promise<void> => rm(folder, WHOLE).finally(release);
+  const git = (...args: string[]): Promise<string> => runGit(args, folder, stop.signal);
   try {
-    await git(folder, "init", "--quiet", "--template=");
+    await git("init", "--quiet", "--template=");
     await mkdir(join(folder, ".git", "info"), { recursive: true });
     await writeFile(join(folder, ".git", "info", "attributes"), NO_CONVERSION);
-    await git(folder, "fetch", "--quiet", "--depth=1", "--no-tags", "--", fetchUrl, ref);
-    await git(folder, "checkout", "--quiet", "--detach", "FETCH_HEAD");
-    return { folder, commit: await git(folder, "rev-parse", "HEAD"), remove };
+    await git("fetch", "--quiet", "--depth=1", "--no-tags", "--", fetchUrl, ref);
+    await git("checkout", "--quiet", "--detach", "FETCH_HEAD");
+    return { folder, commit: await git("rev-parse", "HEAD"), remove };
   } catch (error) {
     await remove();
     throw new Problem(400, "git_failed", explain(remote, error as GitFailure));
   }
 }
 
-async function git(cwd: string, ...args: string[]): Promise<string> {
+async function runGit(args: string[], cwd: string, signal: AbortSignal): Promise<string> {
   const settings = ["-c", `core.hooksPath=${devNull}`, "-c", "maintenance.auto=false"];
   const env = { ...process.env, ...ENVIRONMENT };
-  const { stdout } = await promisify(execFile)("git", [...settings, ...args], { cwd, env, timeout: TIMEOUT_MS });
+  const options = { cwd, env, signal, timeout: TIMEOUT_MS };
+  const { stdout } = await promisify(execFile)("git", [...settings, ...args], options);
   return stdout.trim();
 }
 
