@@ -4,12 +4,13 @@ import type { Listing } from "../sdk/listing.js";
 import { etagOf } from "../sdk/reply.js";
 import type { RequestOptions } from "../sdk/transport.js";
 import type { JsonObject } from "../shared/contract/common.js";
-import { answer, answerDelete, answerList, type Context, clientCommand, listCommand, type Paging } from "./command.js";
-import { readDocument } from "./input/document.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "./answer.js";
+import { clientCommand, listCommand } from "./command.js";
+import { readDefinition } from "./input/document.js";
 import { given } from "./input/values.js";
 import type { Columns } from "./output/layout.js";
 
-export interface Named {
+interface Named {
   id: string;
   name: string;
 }
@@ -24,7 +25,7 @@ interface Resource<Stored> {
 }
 
 /** What agents, tools and flows differ in. */
-export interface DefinitionKind<Stored extends Named, Flags> {
+interface DefinitionKind<Stored extends Named, Flags> {
   noun: string;
   resource(client: Skillgate): Resource<Stored>;
   addFlags(command: Command): Command;
@@ -61,7 +62,7 @@ export function addDefinitionCommands<Stored extends Named, Flags>(
   };
 
   async function create(context: Saving, name?: string): Promise<Stored> {
-    const file = await readDefinition(context.options.file);
+    const file = await fieldsIn(context.options.file);
     const body = { ...file, ...given({ name, ...(await kind.fromFlags(context.options, file as Partial<Stored>)) }) };
     if (!body.name) throw new Error(`The ${noun} needs a name. Give it as an argument, or in --file.`);
     const stored = await resource(context.client).create({ ...kind.defaults, ...body } as never);
@@ -70,7 +71,7 @@ export function addDefinitionCommands<Stored extends Named, Flags>(
 
   async function update(context: Saving, id: string): Promise<Stored> {
     const { client, options } = context;
-    const file = await readDefinition(options.file);
+    const file = await fieldsIn(options.file);
     const current = kind.setsPart?.(options) ? await resource(client).get(id) : undefined;
     const flags = await kind.fromFlags(options, { ...current, ...file } as Partial<Stored>);
     const body = { ...file, ...given({ name: options.name, ...flags }) };
@@ -94,12 +95,8 @@ export function addDefinitionCommands<Stored extends Named, Flags>(
   );
 }
 
-async function readDefinition(path: string | undefined): Promise<JsonObject> {
+async function fieldsIn(path: string | undefined): Promise<JsonObject> {
   if (path === undefined) return {};
-  const document = await readDocument(path);
-  if (!(document instanceof Object) || Array.isArray(document)) {
-    throw new Error(`${JSON.stringify(path)} must hold one definition, with keys such as "name" and "description".`);
-  }
-  const entries = Object.entries(document);
+  const entries = Object.entries(await readDefinition(path));
   return Object.fromEntries(entries.filter(([key]: [string, unknown]): boolean => !STORED_FIELDS.includes(key)));
 }

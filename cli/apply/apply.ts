@@ -1,8 +1,6 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
 import type { Skillgate } from "../../sdk/client.js";
-import { decodeText } from "../../shared/manifest/text.js";
+import { readText } from "../input/file.js";
 import { note } from "../output/print.js";
-import { onDisk } from "../sources/disk.js";
 import { readDeclaration } from "./declaration.js";
 import { executeSteps } from "./execute.js";
 import { placeText, Refusal } from "./faults.js";
@@ -31,19 +29,9 @@ export async function applyFile(client: Skillgate, file: string, { dryRun, prune
 }
 
 async function planFile(client: Skillgate, file: string, prune: boolean): Promise<Plan> {
-  const declaration = readDeclaration(file, readText(file));
+  const declaration = readDeclaration(file, await readText(file));
   const { skills, warnings } = await readFolders(file, declaration.skills ?? []);
   const wanted = { ...declaration, skills: declaration.skills && skills };
   const plan = planApply(wanted, await readState(client, wanted, prune), prune);
   return { ...plan, warnings: [...warnings, ...plan.warnings] };
-}
-
-function readText(file: string): string {
-  const shown = JSON.stringify(file);
-  if (onDisk(file, (): Stats => statSync(file)).isDirectory())
-    throw new Error(`${shown} is a folder. Name the YAML file.`);
-  return decodeText(
-    onDisk(file, (): Uint8Array => readFileSync(file)),
-    shown,
-  );
 }

@@ -5,8 +5,8 @@ import type { FlowDefinition, ToolDefinition } from "../../shared/contract/defin
 import { VersionNumber } from "../../shared/contract/skills.js";
 import type { KeyPath } from "../../shared/manifest/faults.js";
 import { quote } from "../../shared/problem.js";
+import { type Located, parseYaml, YamlFault } from "../input/yaml.js";
 import { flowFaults, type KeyFault, shapeFaults, toolFaults } from "./checks.js";
-import { parseLocated } from "./document.js";
 import { bindingEntries, type Entry, isKeyed, namedEntries } from "./entries.js";
 import { type Place, type PlacedFault, Refusal, refuse } from "./faults.js";
 
@@ -52,7 +52,8 @@ const Sections = z.strictObject({
 
 /** Throws a `Refusal` with every fault that can be seen without the skills' folders or the workspace. */
 export function readDeclaration(file: string, text: string): Declaration {
-  const { data, placeOf } = parseLocated(file, text);
+  const { data, lineOf } = parse(file, text);
+  const placeOf = (path: KeyPath): Place => ({ file, line: lineOf(path) });
   if (!isKeyed(data)) {
     const message = `The file must have one or more of the keys ${Object.keys(Sections.shape).join(", ")}.`;
     throw new Refusal([{ ...placeOf([]), message }]);
@@ -92,6 +93,14 @@ export function readDeclaration(file: string, text: string): Declaration {
   };
   refuse(faults.sort((a: PlacedFault, b: PlacedFault): number => (a.line ?? 0) - (b.line ?? 0)));
   return declaration;
+}
+
+function parse(file: string, text: string): Located {
+  try {
+    return parseYaml(text);
+  } catch (error) {
+    throw error instanceof YamlFault ? new Refusal([{ file, line: error.line, message: error.message }]) : error;
+  }
 }
 
 function agentFaults({ skills, ...fields }: JsonObject): KeyFault[] {

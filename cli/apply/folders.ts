@@ -24,7 +24,7 @@ export interface FolderSkill {
   bundle: Omit<SourceBundle, "warnings">;
 }
 
-export interface Folders {
+interface Folders {
   skills: Declared<FolderSkill>[];
   warnings: Warning[];
 }

@@ -2,7 +2,7 @@ import { sections, withWarnings } from "../output/layout.js";
 import { visibleLine } from "../output/visible.js";
 import type { Change, Kept, Plan, Step } from "./steps.js";
 
-export interface Report extends Omit<Plan, "steps"> {
+interface Report extends Omit<Plan, "steps"> {
   dryRun: boolean;
   changes: Change[];
 }

@@ -11,8 +11,8 @@ import { judgeRoot } from "../../shared/audit/seal.js";
 import type { Checkpoint } from "../../shared/contract/audit.js";
 import { sha256Hex } from "../../shared/digest.js";
 import { note } from "../output/print.js";
+import { startProgress } from "../output/progress.js";
 import { visibleText } from "../output/visible.js";
-import { startProgress } from "../transfer/progress.js";
 
 export interface ExportFlags {
   blobs?: string;

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { stat } from "node:fs/promises";
 import { LONGEST_LINE } from "../../shared/audit/lines.js";
-import { startProgress } from "../transfer/progress.js";
+import { statFile } from "../input/file.js";
+import { startProgress } from "../output/progress.js";
 
 const CHUNK_BYTES = 256 * 1024;
 const CHUNKS_A_MEBIBYTE = 4;
@@ -9,7 +9,7 @@ const LF = 10;
 
 /** A file's lines, a chunk's worth at a time, as bytes, so that one that is not UTF-8 can be named. `-` is standard input. */
 export async function* readLines(path: string): AsyncGenerator<Buffer[]> {
-  const size = path === "-" ? 0 : await sizeOf(path);
+  const size = path === "-" ? 0 : statFile(path).size;
   const input = path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
   const mebibytes = Math.floor(size / CHUNK_BYTES / CHUNKS_A_MEBIBYTE);
   const progress = mebibytes > 0 ? await startProgress("Verifying (MiB)", mebibytes) : undefined;
@@ -33,13 +33,4 @@ export async function* readLines(path: string): AsyncGenerator<Buffer[]> {
   } finally {
     progress?.stop();
   }
-}
-
-async function sizeOf(path: string): Promise<number> {
-  const found = await stat(path).catch(({ code }: NodeJS.ErrnoException): never => {
-    const reason = code === "ENOENT" ? "does not exist" : `cannot be read (${code})`;
-    throw new Error(`${JSON.stringify(path)} ${reason}. Check the path.`);
-  });
-  if (found.isDirectory()) throw new Error(`${JSON.stringify(path)} is a folder. Give the exported file.`);
-  return found.size;
 }

@@ -22,7 +22,7 @@ export async function chainOf(client: Skillgate, runId: string, callId: string):
   const own = log.filter(({ data }) => "callId" in data && data.callId === callId);
   const name = own.flatMap(({ data }) => ("name" in data ? data.name : []))[0];
   if (name === undefined) {
-    throw new Error(`${runId} has no call ${quote(callId)}. "skillgate runs events ${runId}" lists its calls.`);
+    throw new Error(`${runId} has no call ${quote(callId)}. "skillgate runs log ${runId}" lists its calls.`);
   }
   const release = own.findLast((event): event is Release => "authorizedBy" in event.data);
   const load = release && grantingLoad(log.slice(0, log.indexOf(release)), release);

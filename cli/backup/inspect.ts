@@ -1,7 +1,9 @@
-import { open } from "node:fs/promises";
+import { createReadStream, openSync } from "node:fs";
+import { createInterface } from "node:readline";
 import type { Header, LineOf } from "../../shared/backup/format.js";
 import { type Entry, readBackup } from "../../shared/backup/read.js";
-import { type Progress, startProgress } from "../transfer/progress.js";
+import { onDisk, statFile } from "../input/file.js";
+import { Meter } from "../output/progress.js";
 
 export interface Inspection {
   header: Header;
@@ -9,39 +11,21 @@ export interface Inspection {
   end: LineOf<"end">;
 }
 
-/** Progress in events, whose number is known only once the work has begun. */
-export class Meter {
-  #bar: Progress | undefined;
-  #shown = 0;
-
-  constructor(private readonly label: string) {}
-
-  async show(position: number, size: number): Promise<void> {
-    this.#bar ??= await startProgress(this.label, size);
-    for (; this.#shown < position; this.#shown++) this.#bar.increment();
-  }
-
-  stop(): void {
-    this.#bar?.stop();
-  }
-}
-
 export async function* entriesOf(file: string, label: string): AsyncGenerator<Entry> {
-  const input = await open(file).catch(({ code }: NodeJS.ErrnoException) => {
-    throw new Error(`"${file}" cannot be read (${code}). Check the name.`);
-  });
+  // It is read twice, which a pipe cannot be.
+  if (!statFile(file).isFile()) throw new Error(`${JSON.stringify(file)} is not a file. Save the backup as one.`);
+  const input = createReadStream(file, { fd: onDisk(file, (): number => openSync(file, "r")) });
   const meter = new Meter(label);
   let size = 0;
   try {
-    if (!(await input.stat()).isFile()) throw new Error(`"${file}" is not a file. Name the backup itself.`);
-    for await (const entry of readBackup(input.readLines())) {
+    for await (const entry of readBackup(createInterface({ input, crlfDelay: Infinity }))) {
       if (entry.type === "header") size = entry.header.size;
       if (entry.type === "batch") await meter.show(entry.batch.frontier.size, size);
       yield entry;
     }
   } finally {
     meter.stop();
-    await input.close();
+    input.destroy();
   }
 }
 

@@ -9,7 +9,7 @@ import { note } from "../output/print.js";
 import type { SiteFlags } from "./flags.js";
 import { withStore } from "./site.js";
 
-export interface Rebuilt {
+interface Rebuilt {
   workspaceId: string;
   size: number;
 }

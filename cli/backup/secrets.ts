@@ -4,7 +4,7 @@ import { dataFolder } from "../connection.js";
 import type { SiteFlags } from "./flags.js";
 import type { Inspection } from "./inspect.js";
 
-export interface Opened {
+interface Opened {
   values: Map<string, string>;
   /** The file that opened them. */
   keyFile?: string;

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { type Context, withClient } from "../answer.js";
 import type { ApplyFlags } from "../apply/apply.js";
 import { describePlan, reportOf } from "../apply/report.js";
-import { type Context, clientCommand, withClient } from "../command.js";
+import { clientCommand } from "../command.js";
 import { print } from "../output/print.js";
 
 export function addApply(program: Command): void {

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Listing } from "../../sdk/listing.js";
 import type { Approval, ApprovalDetail, ApprovalStatus } from "../../shared/contract/review.js";
-import { answer, answerList, type Context, clientCommand, group, listCommand, type Paging } from "../command.js";
+import { answer, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import { describeApproval } from "../output/review.js";
 import { addStandingApprovals } from "./standing-approvals.js";
 

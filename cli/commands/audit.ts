@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { AgentAccess, Checkpoint } from "../../shared/contract/audit.js";
+import { answer, type Context, withClient } from "../answer.js";
 import { describeAccess, describeChain } from "../audit/describe.js";
 import type { ExportFlags } from "../audit/export.js";
 import type { VerifyFlags } from "../audit/verify.js";
 import { type Chain, chainOf } from "../audit/why.js";
-import { answer, type Context, clientCommand, group, withClient } from "../command.js";
+import { clientCommand, group } from "../command.js";
 import { visibleJson } from "../output/visible.js";
 
 export function addAudit(program: Command): void {

@@ -3,7 +3,8 @@ import type { Command } from "commander";
 import type { Skillgate } from "../../sdk/client.js";
 import type { Message } from "../../shared/contract/runs.js";
 import { LIMITS } from "../../shared/limits.js";
-import { type Context, clientCommand, withClient } from "../command.js";
+import { type Context, withClient } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { note, print } from "../output/print.js";
 
 interface ChatFlags {

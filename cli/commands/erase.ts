@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Erasure } from "../../shared/contract/erasures.js";
-import { answer, type Context, clientCommand } from "../command.js";
+import { answer, type Context } from "../answer.js";
+import { clientCommand } from "../command.js";
 
 interface EraseFlags {
   subject?: string;

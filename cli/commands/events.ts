@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { EventType, LedgerEvent } from "../../shared/contract/events.js";
 import type { BusReplay } from "../../shared/contract/subscriptions.js";
-import { answer, type Context, clientCommand, withClient } from "../command.js";
+import { answer, type Context, withClient } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { list, wholeNumber } from "../input/values.js";
 import { actorName, withWarnings } from "../output/layout.js";
 import { type Format, fieldOf, printLine } from "../output/print.js";

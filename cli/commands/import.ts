@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { type Context, clientCommand, withClient } from "../command.js";
+import { type Context, withClient } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { print } from "../output/print.js";
 import type { ImportFlags } from "../transfer/import.js";
 import { isRefused, summary } from "../transfer/results.js";

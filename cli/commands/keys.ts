@@ -1,16 +1,8 @@
 import type { Command } from "commander";
 import type { Listing } from "../../sdk/listing.js";
 import type { Key, NewKey, Scope } from "../../shared/contract/access.js";
-import {
-  answer,
-  answerDelete,
-  answerList,
-  type Context,
-  clientCommand,
-  group,
-  listCommand,
-  type Paging,
-} from "../command.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import { list } from "../input/values.js";
 import { note } from "../output/print.js";
 

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { type CommonOptions, clientCommand } from "../command.js";
+import type { CommonOptions } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { connectionOf } from "../connection.js";
 import { wholeNumber } from "../input/values.js";
 import { keyFor } from "../mcp/agent-key.js";

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Listing } from "../../sdk/listing.js";
 import type { Proposal, ProposalDetail, ProposalStatus } from "../../shared/contract/review.js";
-import { answer, answerList, type Context, clientCommand, group, listCommand, type Paging } from "../command.js";
+import { answer, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import { describeProposal } from "../output/review.js";
 
 type Filtered = Context<{ status: ProposalStatus | "all"; agent?: string }>;

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { answer, type Context, clientCommand } from "../command.js";
+import { answer, type Context } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { wholeNumber } from "../input/values.js";
 import type { Pulled } from "../transfer/pull.js";
 

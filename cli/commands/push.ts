@@ -1,7 +1,8 @@
 import type { Command } from "commander";
-import type { Pushed } from "../apply/push.js";
-import { type Context, clientCommand, withClient } from "../command.js";
+import { type Context, withClient } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { print } from "../output/print.js";
+import type { Pushed } from "../transfer/push.js";
 
 export function addPush(program: Command): void {
   clientCommand(program, "push <module>", "Save a module's function skills as client tools")
@@ -11,7 +12,7 @@ export function addPush(program: Command): void {
 
 async function run({ client, options }: Context, module: string): Promise<void> {
   try {
-    const { pushModule } = await import("../apply/push.js");
+    const { pushModule } = await import("../transfer/push.js");
     const results = await pushModule(client, module);
     await print(options, { results }, (): string => results.map(describe).join("\n"));
   } finally {

@@ -1,17 +1,9 @@
-import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Listing } from "../../sdk/listing.js";
 import type { Secret } from "../../shared/contract/secrets.js";
-import {
-  answer,
-  answerDelete,
-  answerList,
-  type Context,
-  clientCommand,
-  group,
-  listCommand,
-  type Paging,
-} from "../command.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
+import { readText } from "../input/file.js";
 import { list } from "../input/values.js";
 
 const SET_HELP = `
@@ -41,7 +33,7 @@ export function addSecrets(program: Command): void {
 async function set({ client, options }: Context<{ hosts: string[] }>, name: string): Promise<Saved> {
   if (process.stdin.isTTY) throw new Error(`Pipe the value in: printenv ${name} | skillgate secrets set ${name} …`);
   // The line end is the shell's or the editor's, not the secret's.
-  const value = new TextDecoder("utf-8", { fatal: true }).decode(await buffer(process.stdin)).replace(/[\r\n]+$/, "");
+  const value = (await readText("-")).replace(/[\r\n]+$/, "");
   if (value === "") throw new Error("Standard input was empty. Pipe the secret's value in.");
   await client.secrets.set(name, { value, allowedHosts: options.hosts });
   return { name, allowedHosts: options.hosts };

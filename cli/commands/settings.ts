@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Settings } from "../../shared/contract/access.js";
-import { answer, type Context, clientCommand, group } from "../command.js";
+import { answer, type Context } from "../answer.js";
+import { clientCommand, group } from "../command.js";
 import { fields } from "../output/layout.js";
 
 const SET_HELP = `

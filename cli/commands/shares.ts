@@ -2,16 +2,8 @@ import type { Command } from "commander";
 import type { Skillgate } from "../../sdk/client.js";
 import type { Listing } from "../../sdk/listing.js";
 import type { NewShare, Share } from "../../shared/contract/shares.js";
-import {
-  answer,
-  answerDelete,
-  answerList,
-  type Context,
-  clientCommand,
-  group,
-  listCommand,
-  type Paging,
-} from "../command.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import type { Columns } from "../output/layout.js";
 import { agentNames } from "../output/names.js";
 import { note } from "../output/print.js";

@@ -7,16 +7,8 @@ import type {
   SkillVersion,
   SkillVersionDetail,
 } from "../../shared/contract/skills.js";
-import {
-  answer,
-  answerDelete,
-  answerList,
-  type Context,
-  clientCommand,
-  group,
-  listCommand,
-  type Paging,
-} from "../command.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import { wholeNumber } from "../input/values.js";
 import { brief, fields, sections, table } from "../output/layout.js";
 import { describeSkill, skillState, sourceName } from "../output/skills.js";

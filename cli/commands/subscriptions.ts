@@ -1,16 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Listing } from "../../sdk/listing.js";
 import type { DeliveryFormat, NewSubscription, Subscription } from "../../shared/contract/subscriptions.js";
-import {
-  answer,
-  answerDelete,
-  answerList,
-  type Context,
-  clientCommand,
-  group,
-  listCommand,
-  type Paging,
-} from "../command.js";
+import { answer, answerDelete, answerList, type Context, type Paging } from "../answer.js";
+import { clientCommand, group, listCommand } from "../command.js";
 import { list, wholeNumber } from "../input/values.js";
 import { fields } from "../output/layout.js";
 import { note } from "../output/print.js";

@@ -6,8 +6,9 @@ import type {
   TestTaskSkill,
   UpdateTaskSkill,
 } from "../../shared/contract/task-skills.js";
-import { answer, type Context, clientCommand, group } from "../command.js";
-import { jsonOption, readDocument } from "../input/document.js";
+import { answer, type Context } from "../answer.js";
+import { clientCommand, group } from "../command.js";
+import { jsonOption, readDefinition } from "../input/document.js";
 import { fields } from "../output/layout.js";
 import { note } from "../output/print.js";
 
@@ -19,14 +20,14 @@ export function addTasks(program: Command): void {
   clientCommand(tasks, "create <file>", "Save a task skill from a YAML or JSON file").action(
     answer(
       async ({ client }: Context, file: string) =>
-        client.taskSkills.create((await readDocument(file)) as CreateTaskSkill),
+        client.taskSkills.create((await readDefinition(file)) as CreateTaskSkill),
       saved,
     ),
   );
   clientCommand(tasks, "update <skill> <file>", "Change the fields that a YAML or JSON file gives").action(
     answer(
       async ({ client }: Context, id: string, file: string) =>
-        client.taskSkills.update(id, (await readDocument(file)) as UpdateTaskSkill),
+        client.taskSkills.update(id, (await readDefinition(file)) as UpdateTaskSkill),
       saved,
     ),
   );

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { UsageDimension } from "../../sdk/resources/usage.js";
 import type { NeverLoadedSkill, UsageReport, UsageRow } from "../../shared/contract/usage.js";
-import { answer, type Context, clientCommand } from "../command.js";
+import { answer, type Context } from "../answer.js";
+import { clientCommand } from "../command.js";
 import { list } from "../input/values.js";
 import { type Columns, sections, table } from "../output/layout.js";
 

@@ -1,26 +1,24 @@
-import { readFile } from "node:fs/promises";
-import { buffer } from "node:stream/consumers";
-import type { YAMLError } from "yaml";
-import { quote } from "../../shared/problem.js";
+import type { JsonObject } from "../../shared/contract/common.js";
+import { inputName, readText } from "./file.js";
 
 /** A YAML or JSON file; `-` is standard input. */
 export async function readDocument(path: string): Promise<unknown> {
-  const name = path === "-" ? "Standard input" : JSON.stringify(path);
-  const text = decode(await readBytes(path), name);
-  const { parseDocument } = await import("yaml");
-  const document = parseDocument(text, { merge: true, resolveKnownTags: false, logLevel: "error" });
+  const text = await readText(path);
+  // As a failed export leaves it. YAML would read it as null, which removes or keeps a field without a word.
+  if (text.trim() === "") throw new Error(`${inputName(path)} is empty.`);
+  const { parseYaml, YamlFault } = await import("./yaml.js");
   try {
-    // The library only warns of an unknown tag, and drops it.
-    const [fault] = [...document.errors, ...document.warnings];
-    if (fault?.code === "MULTIPLE_DOCS") throw new Error("it holds several documents, and must hold one");
-    if (fault) throw fault;
-    return JSON.parse(JSON.stringify(document.toJS()));
+    return parseYaml(text).data;
   } catch (error) {
-    const { message, linePos } = error as YAMLError;
-    const line = linePos && text.split("\n")[linePos[0].line - 1]?.trim();
-    const shown = line ? ` The line reads ${quote(line)}.` : "";
-    throw new Error(`${name} is not valid YAML or JSON: ${message.replace(/:?\n.*/s, "")}.${shown}`);
+    if (!(error instanceof YamlFault)) throw error;
+    throw new Error(`${inputName(path)}${error.line ? `, line ${error.line}` : ""}: ${error.message}`);
   }
+}
+
+export async function readDefinition(path: string): Promise<JsonObject> {
+  const document = await readDocument(path);
+  if (document instanceof Object && !Array.isArray(document)) return document as JsonObject;
+  throw new Error(`${inputName(path)} must hold one definition, with keys such as "name" and "description".`);
 }
 
 /** An option's value: JSON as typed, or `@FILE`. */
@@ -32,23 +30,5 @@ export async function jsonOption<T>(option: string, text: string | undefined): P
   } catch (error) {
     const reason = (error as Error).message;
     throw new Error(`${option} is not JSON (${reason}). Write it like '{"order": "A1"}', or give a file as @FILE.`);
-  }
-}
-
-async function readBytes(path: string): Promise<Uint8Array> {
-  try {
-    return await (path === "-" ? buffer(process.stdin) : readFile(path));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const reason = code === "ENOENT" ? "does not exist" : `cannot be read (${code})`;
-    throw new Error(`${JSON.stringify(path)} ${reason}. Check the path.`);
-  }
-}
-
-function decode(bytes: Uint8Array, name: string): string {
-  try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-  } catch {
-    throw new Error(`${name} is not UTF-8 text. Save it as UTF-8 and try again.`);
   }
 }

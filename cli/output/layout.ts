@@ -54,7 +54,7 @@ export function actorName(actor: Actor | null): string {
   return actor.principal ? `${actor.principal} (${actor.keyId})` : (actor.keyId ?? actor.type);
 }
 
-export function inline(value: unknown): string {
+function inline(value: unknown): string {
   if (value === undefined || value === null) return "";
   if (Array.isArray(value)) return value.map(inline).join(", ");
   return visibleLine(typeof value === "string" ? value : JSON.stringify(value));

@@ -3,8 +3,9 @@ import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import type { Warning } from "../../shared/contract/common.js";
 import { isPassedOver, type TreeEntry } from "../../shared/manifest/tree.js";
 import { Problem, quote } from "../../shared/problem.js";
+import { onDisk } from "../input/file.js";
 
-export interface Tree {
+interface Tree {
   entries: TreeEntry[];
   /** About places where skills may have been missed. */
   warnings: Warning[];
@@ -29,18 +30,6 @@ export function diskEntry(file: string, path: string, isLink: boolean): TreeEntr
     read: async (): Promise<Uint8Array> =>
       onDisk(file, (): Uint8Array => (isLink ? linkTarget(file) : readFileSync(file))),
   };
-}
-
-/** Turns what the file system throws into a message for the user. */
-export function onDisk<T>(path: string, action: () => T): T {
-  try {
-    return action();
-  } catch (cause) {
-    const { code } = cause as NodeJS.ErrnoException;
-    const reason =
-      code === "ENOENT" ? "does not exist. Check the path" : `cannot be read (${code}). Check its permissions`;
-    throw new Problem(400, "unreadable_source", `${JSON.stringify(path)} ${reason}.`, undefined, { cause });
-  }
 }
 
 function addChildren(tree: Tree, root: string, prefix: string): void {

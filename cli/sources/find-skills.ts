@@ -5,7 +5,8 @@ import { isManifestPath } from "../../shared/manifest/paths.js";
 import { type Bundle, isPassedOver, skillsIn, type TreeEntry, type TreeSkill } from "../../shared/manifest/tree.js";
 import { readZip } from "../../shared/manifest/zip.js";
 import { Problem } from "../../shared/problem.js";
-import { diskEntry, onDisk, readFolder } from "./disk.js";
+import { onDisk } from "../input/file.js";
+import { diskEntry, readFolder } from "./disk.js";
 import { checkOut } from "./git.js";
 import { type GitRemote, parseGitUrl } from "./git-url.js";
 

@@ -3,9 +3,9 @@ import pLimit from "p-limit";
 import type { Skillgate } from "../../sdk/client.js";
 import { SkillgateError } from "../../sdk/error.js";
 import { explain } from "../output/failure.js";
+import { startProgress } from "../output/progress.js";
 import type { FoundSkill } from "../sources/find-skills.js";
 import { type CheckedSkill, check, refusal, slugClash, withSkills } from "./gather.js";
-import { startProgress } from "./progress.js";
 import type { Result } from "./results.js";
 
 export interface ImportFlags {

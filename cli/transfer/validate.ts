@@ -1,8 +1,9 @@
+import { setImmediate } from "node:timers/promises";
 import { digestOf } from "../../shared/digest.js";
 import type { SkillFile } from "../../shared/manifest/tree.js";
+import { startProgress } from "../output/progress.js";
 import type { FoundSkill, SourceBundle } from "../sources/find-skills.js";
 import { type CheckedSkill, check, slugClash, withSkills } from "./gather.js";
-import { startProgress } from "./progress.js";
 import type { Result } from "./results.js";
 
 type FirstBySlug = Map<string, { path: string; content: string }>;
@@ -18,6 +19,8 @@ export function validateSkills(sources: string[]): Promise<Result[]> {
         const skill = await check(found);
         results.push("outcome" in skill ? skill : judge(skill, firsts));
         progress.increment();
+        // Reading is synchronous, and Ctrl-C is heard only between turns of the event loop.
+        await setImmediate();
       }
     } finally {
       progress.stop();

@@ -101,11 +101,16 @@ it.each([
   [["nothing.jsonl"], "does not exist"],
   [["blobs"], "is a folder"],
   [["log.jsonl", "--public-key", "abc"], "is not a public key"],
-  [["log.jsonl", "--since", "empty.json"], "is no checkpoint"],
+  [["log.jsonl", "--since", "empty.json"], "is empty"],
+  [["log.jsonl", "--since", "other.json"], "is no checkpoint"],
   [["log.jsonl", "--since", "changed.json"], "does not fit its own signature"],
   [["log.jsonl", "--blobs", "nowhere"], "is no folder"],
 ])("refuses verify %j", async (args, cause) => {
-  folder.write({ "empty.json": "", "changed.json": exported.split("\n").at(-1)!.replace('"size":', '"size":1') });
+  folder.write({
+    "empty.json": "",
+    "other.json": "{}",
+    "changed.json": exported.split("\n").at(-1)!.replace('"size":', '"size":1'),
+  });
   expect(await offline.run("audit", "verify", ...args)).toMatchObject({
     status: 1,
     stderr: expect.stringContaining(cause),

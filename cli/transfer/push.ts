@@ -1,12 +1,11 @@
 import { Console } from "node:console";
-import { type Stats, statSync } from "node:fs";
 import type { Skillgate } from "../../sdk/client.js";
 import { importModule, moduleUrl } from "../../sdk/functions/modules.js";
 import { type FunctionSkill, type RegisteredSkill, registeredSkills } from "../../sdk/functions/registry.js";
 import type { Tool } from "../../shared/contract/capabilities.js";
 import type { ToolDefinition } from "../../shared/contract/definitions.js";
-import { onDisk } from "../sources/disk.js";
-import { toolFaults } from "./checks.js";
+import { toolFaults } from "../apply/checks.js";
+import { statFile } from "../input/file.js";
 
 export interface Pushed {
   name: string;
@@ -31,8 +30,7 @@ export async function pushModule(client: Skillgate, path: string): Promise<Pushe
 
 async function skillsIn(path: string): Promise<RegisteredSkill[]> {
   const shown = JSON.stringify(path);
-  if (!onDisk(path, (): Stats => statSync(path)).isFile())
-    throw new Error(`${shown} is no file. Name the module's file.`);
+  statFile(path);
   // What the module prints must not end up in --json.
   globalThis.console = new Console(process.stderr);
   const { write } = process.stdout;

@@ -1,4 +1,4 @@
-export interface Progress {
+interface Progress {
   increment(): void;
   stop(): void;
 }
@@ -15,4 +15,21 @@ export async function startProgress(label: string, total: number): Promise<Progr
   });
   bar.start(total, 0);
   return bar;
+}
+
+/** Progress in events, whose number is known only once the work has begun. */
+export class Meter {
+  #bar: Progress | undefined;
+  #shown = 0;
+
+  constructor(private readonly label: string) {}
+
+  async show(position: number, size: number): Promise<void> {
+    this.#bar ??= await startProgress(this.label, size);
+    for (; this.#shown < position; this.#shown++) this.#bar.increment();
+  }
+
+  stop(): void {
+    this.#bar?.stop();
+  }
 }

@@ -1,16 +1,35 @@
-import { type Document, isAlias, isMap, isNode, isScalar, isSeq, LineCounter, type Pair, parseDocument } from "yaml";
+import {
+  type Document,
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  type YAMLError,
+} from "yaml";
 import type { KeyPath } from "../../shared/manifest/faults.js";
 import { quote } from "../../shared/problem.js";
-import { type Place, Refusal } from "./faults.js";
 
 export interface Located {
   data: unknown;
-  /** Where a path is, or as much of the path as exists. */
-  placeOf(path: KeyPath): Place;
+  /** The line of a path, or of as much of the path as exists. */
+  lineOf(path: KeyPath): number;
+}
+
+export class YamlFault extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
 }
 
 /** YAML or JSON as plain data that can still say which line a value came from. */
-export function parseLocated(file: string, saved: string): Located {
+export function parseYaml(saved: string): Located {
   const text = saved.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
   const lineCounter = new LineCounter();
   // Keys as text, or a tool named 007 would become 7.
@@ -24,19 +43,15 @@ export function parseLocated(file: string, saved: string): Located {
     const [offset] = fault.pos;
     const gap = fault.code === "DUPLICATE_KEY" ? /^(?:\s|#.*)*/.exec(text.slice(offset))?.[0] : undefined;
     const line = lineAt(offset + (gap?.length ?? 0));
-    const source = text.split("\n")[line - 1]?.replace(/^[ \t]+/, "");
-    const pasted = /^\u00a0|[:-]\u00a0/.test(source ?? "");
-    const cause = pasted ? "It has a no-break space where a space belongs" : (CAUSES[fault.code] ?? fault.message);
+    const source = text.split("\n")[line - 1]?.replace(/^[ \t]+/, "") ?? "";
     const shown = source ? ` The line reads ${quote(source)}.` : "";
-    throw new Refusal([{ file, line, message: `This is not valid YAML or JSON. ${cause}.${shown}` }]);
+    throw new YamlFault(`This is not valid YAML or JSON. ${causeOf(fault, source)}.${shown}`, line);
   }
-  const placeOf = (path: KeyPath): Place => ({ file, line: lineAt(offsetOf(document, document.contents, path) ?? 0) });
+  const lineOf = (path: KeyPath): number => lineAt(offsetOf(document, document.contents, path) ?? 0);
   try {
-    return { data: JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 10_000 }), onlyJson)), placeOf };
+    return { data: JSON.parse(JSON.stringify(document.toJS({ maxAliasCount: 10_000 }), onlyJson)), lineOf };
   } catch (error) {
-    throw new Refusal([
-      { file, message: `This cannot be read as JSON data: ${(error as Error).message.split("\n")[0]}.` },
-    ]);
+    throw new YamlFault(`This cannot be read as JSON data: ${(error as Error).message.split("\n")[0]}.`);
   }
 }
 
@@ -45,6 +60,15 @@ const CAUSES: Record<string, string> = {
   DUPLICATE_KEY: "A key is given twice",
   NON_STRING_KEY: "A key must be text. Put a value with {{ in quotes",
 };
+
+/** What comes along when text is pasted, of which the library sees only the effect. */
+function causeOf({ code, message }: YAMLError, source: string): string {
+  if (/^\u00a0|[:-]\u00a0/.test(source)) return "It has a no-break space where a space belongs";
+  if (source.startsWith("```")) return "It is inside a Markdown code fence. Remove the lines that start with ```";
+  if (source.startsWith("//")) return "A comment starts with #, not //";
+  if (message.startsWith("Unexpected flow-map-start")) return "A second object starts, and the file must hold one";
+  return CAUSES[code] ?? message;
+}
 
 function onlyJson(key: string, value: unknown): unknown {
   if (typeof value === "number" && !Number.isFinite(value)) throw new Error(`${quote(key)} is not a finite number`);
