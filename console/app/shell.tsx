@@ -56,7 +56,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
         </div>
         <nav aria-label="Sections">
           {Object.values(SECTIONS).map(
-            (section) => can(...section.scopes) && <SectionLink key={section.path} section={section} />,
+            (section) => can(...section.scopes) && <NavigationLink key={section.path} section={section} />,
           )}
         </nav>
         <div className="account">
@@ -79,7 +79,7 @@ export function Shell({ onSignOut }: { onSignOut(): void }): ReactNode {
   );
 }
 
-function SectionLink({ section }: { section: Section }): ReactNode {
+function NavigationLink({ section }: { section: Section }): ReactNode {
   const here = useLocation().pathname.replace(/^\/(approvals|proposals)\//, "/review/");
   return (
     <Link to={section.path} aria-current={here.startsWith(section.path) ? "page" : undefined}>

@@ -10,7 +10,7 @@ export interface Fields<Draft> {
   fault(path: string, exact?: boolean): string | undefined;
 }
 
-export interface Form<Draft> extends Fields<Draft> {
+interface Form<Draft> extends Fields<Draft> {
   dirty: boolean;
   isPending: boolean;
   /** A failure that no field shows. */

@@ -65,3 +65,9 @@ export function changed<T extends object>(before: T, after: T): Partial<T> {
   );
   return Object.fromEntries(touched.map(([field, value]) => [field, value ?? null])) as Partial<T>;
 }
+
+/** For a route that takes null to mean "as it is", so that an emptied field must be named in `clear`. */
+export function changedOrCleared<T extends object>(before: T, after: T): Partial<T> & { clear: string[] } {
+  const change = changed(before, after);
+  return { ...change, clear: Object.entries(change).flatMap(([field, value]) => (value === null ? [field] : [])) };
+}

@@ -30,3 +30,8 @@ export function actorName(actor: Actor): string {
   if (actor.type === "system") return "Skillgate";
   return actor.principal ?? actor.keyId?.slice(0, "key_".length + 8) ?? "a key";
 }
+
+/** The whole text where a placeholder keeps it from parsing. */
+export function hostOf(url: string): string {
+  return URL.canParse(url) ? new URL(url).host : url;
+}

@@ -1,4 +1,4 @@
-export interface Piece {
+interface Piece {
   /** Where it starts in the text. */
   at: number;
   text: string;

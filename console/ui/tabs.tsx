@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { NavLink } from "react-router";
 
-export interface Tab {
+interface Tab {
   to: string;
   label: string;
   count?: number;

@@ -1,6 +1,7 @@
 import { CircleOff } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AccessCapability, AccessSkill, AgentAccess } from "../../../shared/contract/audit.js";
+import { SkillLink } from "../../app/links.js";
 import { plural } from "../../text/format.js";
 import { spelledOut } from "../../text/invisible.js";
 import { Badge } from "../../ui/badge.js";
@@ -10,7 +11,6 @@ import { Section } from "../../ui/page.js";
 import { Empty } from "../../ui/states.js";
 import { type Column, Table } from "../../ui/table.js";
 import { Visible } from "../../ui/visible.js";
-import { SkillLink } from "./links.js";
 import { None } from "./none.js";
 import { standingColumns } from "./standing.js";
 

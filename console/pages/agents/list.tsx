@@ -6,11 +6,11 @@ import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { plural } from "../../text/format.js";
 import { Button } from "../../ui/button.js";
+import { Named } from "../../ui/named.js";
 import { PageHeader } from "../../ui/page.js";
 import { Empty } from "../../ui/states.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { RelativeTime } from "../../ui/time.js";
-import { Named } from "../settings/cells.js";
 import { AgentForm, PROPOSALS } from "./agent-form.js";
 
 function heldBy({ toolIds, flowIds, agentIds }: Agent): ReactNode {

@@ -1,15 +1,14 @@
 import { type ReactNode, useState } from "react";
 import type { Agent } from "../../../shared/contract/capabilities.js";
 import type { StandingApproval } from "../../../shared/contract/review.js";
+import { ActorName, SkillLink } from "../../app/links.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
-import { actorName, dateTime } from "../../text/format.js";
+import { dateTime } from "../../text/format.js";
 import { Button } from "../../ui/button.js";
 import { Section } from "../../ui/page.js";
 import { type Column, PagedTable } from "../../ui/table.js";
-import { Visible } from "../../ui/visible.js";
-import { ShortId, SkillLink } from "./links.js";
 import { None } from "./none.js";
 
 export function standingColumns(mark?: (id: string) => ReactNode): Column<StandingApproval>[] {
@@ -31,8 +30,7 @@ export function standingColumns(mark?: (id: string) => ReactNode): Column<Standi
     {
       header: "Given by",
       optional: true,
-      cell: ({ createdBy: by }) =>
-        by.keyId && !by.principal ? <ShortId id={by.keyId} /> : <Visible text={actorName(by)} />,
+      cell: ({ createdBy }) => <ActorName actor={createdBy} />,
     },
     { header: "Expires", optional: true, cell: ({ expiresAt }) => (expiresAt ? dateTime(expiresAt) : "Never") },
   ];

@@ -8,6 +8,7 @@ import { Group } from "../../forms/group.js";
 import { plural } from "../../text/format.js";
 import { Button } from "../../ui/button.js";
 import { CodeBlock, CopyButton } from "../../ui/code.js";
+import { download } from "../../ui/download.js";
 import { Notice } from "../../ui/notice.js";
 import { Facts } from "../../ui/page.js";
 import { Loaded } from "../../ui/states.js";
@@ -18,12 +19,6 @@ function fileOf({ size }: Checkpoint): string {
 
 function textOf(checkpoint: Checkpoint): string {
   return `${JSON.stringify(checkpoint, null, 2)}\n`;
-}
-
-function save(checkpoint: Checkpoint): void {
-  const href = URL.createObjectURL(new Blob([textOf(checkpoint)], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: fileOf(checkpoint) }).click();
-  URL.revokeObjectURL(href);
 }
 
 /** The key's name is the server's text, and this line may be pasted into a shell. */
@@ -56,7 +51,11 @@ export function CheckpointPage(): ReactNode {
               <CopyButton text={textOf(checkpoint)} label="Copy the checkpoint" />
             </div>
             <div className="row">
-              <Button variant="primary" icon={Download} onClick={() => save(checkpoint)}>
+              <Button
+                variant="primary"
+                icon={Download}
+                onClick={() => download(fileOf(checkpoint), textOf(checkpoint))}
+              >
                 Save checkpoint
               </Button>
               <Button icon={RotateCw} busy={query.isFetching} onClick={() => query.refetch()}>

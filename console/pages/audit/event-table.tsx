@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
-import type { Actor } from "../../../shared/contract/common.js";
 import type { LedgerEvent } from "../../../shared/contract/events.js";
+import { ActorName, AgentLink, RunLink, SectionLink, ShortId, SkillLink } from "../../app/links.js";
 import { actorName, dateTime } from "../../text/format.js";
 import { StatusBadge } from "../../ui/badge.js";
 import { CopyButton, JsonView } from "../../ui/code.js";
@@ -9,7 +9,6 @@ import { Dialog } from "../../ui/dialog.js";
 import { Facts } from "../../ui/page.js";
 import { type Column, Table } from "../../ui/table.js";
 import { Visible } from "../../ui/visible.js";
-import { AgentLink, RunLink, SectionLink, ShortId, SkillLink } from "../agents/links.js";
 
 /** The fields that many types share. */
 type Common = Partial<
@@ -68,7 +67,15 @@ export function EventTable({ events, empty }: { events: LedgerEvent[]; empty: Re
       cell: ({ data }) => "agentId" in data && data.agentId && <AgentLink id={data.agentId} />,
     },
     { header: "Run", optional: true, cell: ({ data }) => "runId" in data && <RunLink id={data.runId} /> },
-    { header: "By", optional: true, cell: ({ actor }) => <ActorName actor={actor} /> },
+    {
+      header: "By",
+      optional: true,
+      cell: ({ actor }) => (
+        <span className="muted clip actor-name">
+          <ActorName actor={actor} />
+        </span>
+      ),
+    },
   ];
   return (
     <div className="log-table">
@@ -84,14 +91,6 @@ function EventTime({ at }: { at: string }): ReactNode {
     <time className="muted log-time" dateTime={at} title={dateTime(at)}>
       <span>{time.toLocaleDateString(undefined, { month: "short", day: "numeric" })}</span> {time.toLocaleTimeString()}
     </time>
-  );
-}
-
-function ActorName({ actor }: { actor: Actor }): ReactNode {
-  return (
-    <span className="muted clip actor-name">
-      {actor.keyId && !actor.principal ? <ShortId id={actor.keyId} /> : <Visible text={actorName(actor)} />}
-    </span>
   );
 }
 

@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { EventFilter } from "../../../sdk/resources/events.js";
 import type { EventType } from "../../../shared/contract/events.js";
 import { useSession } from "../../app/session.js";
+import { TOPICS } from "../../app/topics.js";
 import { AgentFilter, TextFilter, TimeFilter, useFilters } from "../../forms/filters.js";
 import { Button } from "../../ui/button.js";
 import { Notice } from "../../ui/notice.js";
@@ -11,7 +12,6 @@ import { Empty, Loaded } from "../../ui/states.js";
 import { Visible } from "../../ui/visible.js";
 import { EventTable } from "./event-table.js";
 import { readBack, readOn, type Stretch } from "./read-back.js";
-import { TOPICS } from "./topics.js";
 
 type Name = "type" | "agentId" | "skillId" | "runId" | "from" | "to";
 type Filters = Partial<Record<Name, string>>;

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { UsageFilter } from "../../../sdk/resources/usage.js";
 import type { NeverLoadedSkill, UsageCounts, UsageRow } from "../../../shared/contract/usage.js";
+import { AgentLink, SectionLink, ShortId, SkillLink } from "../../app/links.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { AgentFilter, TextFilter, useFilters } from "../../forms/filters.js";
@@ -12,7 +13,6 @@ import { Empty, Loaded } from "../../ui/states.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { Segments } from "../../ui/tabs.js";
 import { RelativeTime } from "../../ui/time.js";
-import { AgentLink, SectionLink, ShortId, SkillLink } from "../agents/links.js";
 import { DayChart, type Series } from "./day-chart.js";
 import { dayAfter, daysBetween } from "./days.js";
 

@@ -1,13 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { ApprovalDetail } from "../../../shared/contract/review.js";
+import { NameLink } from "../../app/links.js";
 import { POLL_MS } from "../../app/pending.js";
 import { useSession } from "../../app/session.js";
-import { fileChanges, isManifest } from "../../diff/files.js";
-import { actorName, byteSize, plural } from "../../text/format.js";
-import { Badge } from "../../ui/badge.js";
+import { actorName, plural } from "../../text/format.js";
 import { JsonView } from "../../ui/code.js";
-import { Notice } from "../../ui/notice.js";
 import { Facts, Section } from "../../ui/page.js";
 import { Loaded, Loading } from "../../ui/states.js";
 import { RelativeTime } from "../../ui/time.js";
@@ -15,7 +13,8 @@ import { Visible } from "../../ui/visible.js";
 import { ApprovalDecision } from "./approval-decision.js";
 import { type Baseline, useBaseline } from "./baseline.js";
 import { Capabilities } from "./capability.js";
-import { Named, Request } from "./request.js";
+import { Files } from "./files.js";
+import { Request } from "./request.js";
 import { InvisibleWarning, SkillText } from "./skill-text.js";
 
 export function ApprovalPane({ id, next }: { id: string; next?: string }): ReactNode {
@@ -45,9 +44,9 @@ function Approval({ approval, next }: { approval: ApprovalDetail; next?: string 
       <div className="stack">
         <Facts
           facts={{
-            Agent: <Named section="agents" id={agentId} name={agent} />,
-            Skill: slug && <Named section="skills" id={skillId} name={`${slug}, version ${skillVersion}`} />,
-            Conversation: <Named section="runs" id={runId} name={approval.externalId ?? runId} />,
+            Agent: <NameLink section="agents" id={agentId} name={agent} />,
+            Skill: slug && <NameLink section="skills" id={skillId} name={`${slug}, version ${skillVersion}`} />,
+            Conversation: <NameLink section="runs" id={runId} name={approval.externalId ?? runId} />,
             "End user": approval.subject && <Visible text={approval.subject} />,
             Context: context && Object.keys(context).length > 0 && (
               <code>
@@ -106,47 +105,5 @@ function Since({ approval, baseline }: { approval: ApprovalDetail; baseline?: Ba
       Version {version}
       {by && <Visible text={` by ${actorName(by)}`} />}, <RelativeTime time={at} />. {change}
     </>
-  );
-}
-
-function Files({ approval, baseline }: { approval: ApprovalDetail; baseline?: Baseline | null }): ReactNode {
-  const { can } = useSession();
-  const files = approval.files.filter((file) => !isManifest(file));
-  const changes = baseline?.content ? fileChanges(baseline.content.files, files) : [];
-  const removed = changes.filter(({ change }) => change === "removed").map(({ path }) => path);
-  if (files.length + removed.length === 0) return null;
-  const address = (path: string): string =>
-    `${approval.skillId}/files?${new URLSearchParams({ version: String(approval.skillVersion), path })}`;
-  return (
-    <Section
-      level={3}
-      title={plural(files.length, "bundled file")}
-      description={`The agent can read them once the skill loads.${can("SKILLS:READ") ? "" : " Opening one needs the scope SKILLS:READ."}`}
-    >
-      <ul className="plain stack tight">
-        {files.map(({ path, size, executable }) => (
-          <li key={path} className="row">
-            <code className="address">
-              <Named section="skills" id={address(path)} name={path} />
-            </code>
-            <span className="muted small">{byteSize(size)}</span>
-            {executable && <Badge>Executable</Badge>}
-            {changes.map(
-              (one) =>
-                one.path === path && (
-                  <Badge key={one.change} tone="warning">
-                    {one.change}
-                  </Badge>
-                ),
-            )}
-          </li>
-        ))}
-      </ul>
-      {removed.length > 0 && (
-        <Notice title="Removed since the last approved version">
-          <Visible text={removed.join(", ")} />
-        </Notice>
-      )}
-    </Section>
   );
 }

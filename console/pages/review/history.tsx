@@ -1,6 +1,5 @@
 import { type ReactNode, useState } from "react";
-import type { Paged } from "../../app/queries.js";
-import { usePaged } from "../../app/queries.js";
+import { type Paged, usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Loaded } from "../../ui/states.js";
 import { Pager } from "../../ui/table.js";

@@ -9,7 +9,7 @@ export interface Destination {
   host?: string;
 }
 
-export interface Reach {
+interface Reach {
   destinations: Destination[];
   secrets: string[];
   contextKeys: string[];

@@ -1,10 +1,6 @@
 import type { ReactNode } from "react";
-import { Link } from "react-router";
-import { SECTIONS } from "../../app/sections.js";
-import { useSession } from "../../app/session.js";
 import { StatusBadge } from "../../ui/badge.js";
 import { BackLink } from "../../ui/page.js";
-import { Visible } from "../../ui/visible.js";
 
 interface RequestProps {
   title: ReactNode;
@@ -31,19 +27,4 @@ export function Request({ title, kind, status, decision, children }: RequestProp
       <div className="decision stack tight">{decision}</div>
     </article>
   );
-}
-
-/** A name, which is a link where this key may follow it. */
-export function Named({
-  section,
-  id,
-  name,
-}: {
-  section: "agents" | "skills" | "runs";
-  id: string | null;
-  name: string;
-}): ReactNode {
-  const { path, scopes } = SECTIONS[section];
-  const text = <Visible text={name} />;
-  return useSession().can(...scopes) && id ? <Link to={`${path}/${id}`}>{text}</Link> : text;
 }

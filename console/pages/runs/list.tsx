@@ -2,6 +2,7 @@ import { MessagesSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "react-router";
 import type { RunSummary } from "../../../shared/contract/runs.js";
+import { AgentLink, ShortId } from "../../app/links.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { AgentFilter, useFilters } from "../../forms/filters.js";
@@ -11,7 +12,6 @@ import { Empty } from "../../ui/states.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { Segments } from "../../ui/tabs.js";
 import { RelativeTime } from "../../ui/time.js";
-import { AgentLink, ShortId } from "../agents/links.js";
 import { elapsed } from "./elapsed.js";
 import "./runs.css";
 

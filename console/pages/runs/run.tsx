@@ -3,6 +3,7 @@ import { CircleStop, Eraser, ScrollText } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { useParams } from "react-router";
 import type { RunLogEntry } from "../../../shared/contract/events.js";
+import { AgentLink, RunLink } from "../../app/links.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
 import { dateTime } from "../../text/format.js";
@@ -13,7 +14,6 @@ import { Notice } from "../../ui/notice.js";
 import { Facts, PageHeader, Section } from "../../ui/page.js";
 import { Loaded } from "../../ui/states.js";
 import { Visible } from "../../ui/visible.js";
-import { AgentLink, RunLink } from "../agents/links.js";
 import { isLive, type LogPage, readRunLog } from "./run-log.js";
 import { Turns } from "./turns.js";
 

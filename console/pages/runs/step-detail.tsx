@@ -2,12 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
 import type { Actor } from "../../../shared/contract/common.js";
 import type { AuthorizedBy } from "../../../shared/contract/runs.js";
+import { AgentLink, RunLink, SectionLink, ShortId, SkillLink } from "../../app/links.js";
 import { useSession } from "../../app/session.js";
 import { actorName, dateTime, plural } from "../../text/format.js";
 import { Identifier } from "../../ui/code.js";
 import { Facts } from "../../ui/page.js";
 import { Visible } from "../../ui/visible.js";
-import { AgentLink, RunLink, SectionLink, ShortId, SkillLink } from "../agents/links.js";
 import { Payload, ToolLog } from "./payload.js";
 import type { Step } from "./timeline.js";
 

@@ -1,5 +1,6 @@
 import { expect, it } from "vitest";
-import { lengthOf, linesFrom, timelineOf } from "./timeline.js";
+import { lengthOf, linesFrom } from "./lines.js";
+import { timelineOf } from "./timeline.js";
 
 const entry = (type: string, data: object = {}, payload?: object): any => ({
   type,

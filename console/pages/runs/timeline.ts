@@ -150,18 +150,3 @@ function notePause(entry: RunLogEntry, pauses: Map<string, Pause>): void {
     Object.assign(pause, { status, decidedBy, reason, remembered, byStanding });
   }
 }
-
-/** A turn is one line, and so is each of its calls. */
-export function lengthOf(turns: Turn[]): number {
-  return turns.reduce((sum, { steps }) => sum + 1 + steps.length, 0);
-}
-
-/** What is left without the first lines. A turn that is cut keeps its heading. */
-export function linesFrom(turns: Turn[], skipped: number): Turn[] {
-  let left = skipped;
-  return turns.flatMap((turn) => {
-    const cut = left;
-    left -= 1 + turn.steps.length;
-    return left >= 0 ? [] : [{ ...turn, steps: turn.steps.slice(Math.max(0, cut - 1)) }];
-  });
-}

@@ -4,8 +4,9 @@ import { dateTime, plural } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
 import { Visible } from "../../ui/visible.js";
+import { lengthOf, linesFrom } from "./lines.js";
 import { StepRow } from "./step.js";
-import { lengthOf, linesFrom, timelineOf } from "./timeline.js";
+import { timelineOf } from "./timeline.js";
 import "./runs.css";
 
 /** A run may have 10,000 calls, so the page starts with its last lines. */

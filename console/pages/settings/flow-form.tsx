@@ -5,20 +5,19 @@ import { useSession } from "../../app/session.js";
 import { useForm } from "../../forms/form.js";
 import { HEADERS_HINT } from "../../forms/http.js";
 import { Choice, TextInput } from "../../forms/inputs.js";
-import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { changed, headersIn, headersText } from "../../forms/parse.js";
 import { Dialog } from "../../ui/dialog.js";
+import { type CallableDraft, CallableInputs, callableDraft, callableOf } from "./callable.js";
 
 const TARGETS: Record<Flow["target"]["type"], string> = { http: "An HTTP endpoint", stateMachine: "A state machine" };
 
-type Draft = Record<"name" | "description" | "inputSchema" | `target.${"type" | "url" | "headers" | "arn"}`, string>;
+type Draft = CallableDraft & Record<`target.${"type" | "url" | "headers" | "arn"}`, string>;
 
 function draftOf(flow?: Flow): Draft {
-  const { name = "", description = "", inputSchema, target } = flow ?? {};
+  const target = flow?.target;
   const http = target?.type === "http" ? target : undefined;
   return {
-    name,
-    description,
-    inputSchema: objectText(inputSchema),
+    ...callableDraft(flow),
     "target.type": target?.type ?? "http",
     "target.url": http?.url ?? "",
     "target.headers": headersText(http?.headers),
@@ -28,9 +27,7 @@ function draftOf(flow?: Flow): Draft {
 
 function definitionOf(draft: Draft): FlowDefinition {
   return {
-    name: draft.name.trim(),
-    description: draft.description,
-    inputSchema: objectIn(draft.inputSchema, "inputSchema") ?? undefined,
+    ...callableOf(draft),
     target:
       draft["target.type"] === "http"
         ? {
@@ -57,34 +54,23 @@ export function FlowForm({ flow, onClose }: { flow?: Flow; onClose(): void }): R
       action={form}
       submit={{ label: "Save draft", run: form.submit, disabled: flow && !form.dirty }}
     >
-      <div className="columns">
-        <TextInput form={form} name="name" label="Name" mono required />
-        <Choice form={form} name="target.type" label="Target" options={TARGETS} />
-      </div>
-      <TextInput form={form} name="description" label="Description" hint="What a model reads." rows={2} required />
-      {form.draft["target.type"] === "http" ? (
-        <>
-          <TextInput form={form} name="target.url" label="URL" hint="The arguments are posted to it." mono required />
-          <TextInput form={form} name="target.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
-        </>
-      ) : (
-        <TextInput
-          form={form}
-          name="target.arn"
-          label="ARN"
-          hint="On AWS only, and among the stack's flowStateMachines."
-          mono
-          required
-        />
-      )}
-      <TextInput
-        form={form}
-        name="inputSchema"
-        label="Input schema"
-        hint="A JSON Schema for its arguments. Optional."
-        rows={4}
-        mono
-      />
+      <CallableInputs form={form} kind={<Choice form={form} name="target.type" label="Target" options={TARGETS} />}>
+        {form.draft["target.type"] === "http" ? (
+          <>
+            <TextInput form={form} name="target.url" label="URL" hint="The arguments are posted to it." mono required />
+            <TextInput form={form} name="target.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
+          </>
+        ) : (
+          <TextInput
+            form={form}
+            name="target.arn"
+            label="ARN"
+            hint="On AWS only, and among the stack's flowStateMachines."
+            mono
+            required
+          />
+        )}
+      </CallableInputs>
     </Dialog>
   );
 }

@@ -4,14 +4,16 @@ import type { Flow } from "../../../shared/contract/capabilities.js";
 import { useAction, usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
+import { hostOf } from "../../text/format.js";
 import { Badge, StatusBadge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
+import { Named } from "../../ui/named.js";
 import { Empty } from "../../ui/states.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { Visible } from "../../ui/visible.js";
-import { hostOf, Intro, Named } from "./cells.js";
 import { DefinitionButtons, DefinitionView, type Open } from "./definition.js";
 import { FlowForm } from "./flow-form.js";
+import { Intro } from "./intro.js";
 
 function targetOf({ target }: Flow): string {
   return target.type === "http"

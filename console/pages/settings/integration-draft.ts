@@ -4,7 +4,7 @@ import type {
   Integration,
   RestIntegration,
 } from "../../../shared/contract/integrations.js";
-import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
 
 export type EndpointDraft = Omit<RestIntegration["endpoints"][number], "input_schema"> & { input_schema: string };
 
@@ -69,10 +69,4 @@ export function definitionOf(draft: Draft): CreateIntegration {
     width: Number(draft.width),
     height: Number(draft.height),
   };
-}
-
-/** The route takes null to mean "as it is", so an emptied field is named in `clear`. */
-export function updateOf(before: Draft, after: Draft): Partial<CreateIntegration> & { clear: string[] } {
-  const change = changed(definitionOf(before), definitionOf(after));
-  return { ...change, clear: Object.entries(change).flatMap(([field, value]) => (value === null ? [field] : [])) };
 }

@@ -5,16 +5,17 @@ import { useSession } from "../../app/session.js";
 import { entryOf, type Fields, useForm } from "../../forms/form.js";
 import { HEADERS_HINT, METHODS } from "../../forms/http.js";
 import { Choice, Fault, TextInput } from "../../forms/inputs.js";
+import { changedOrCleared } from "../../forms/parse.js";
 import { spelledOut } from "../../text/invisible.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
-import { type Draft, definitionOf, draftOf, type EndpointDraft, NEW_ENDPOINT, updateOf } from "./integration-draft.js";
+import { type Draft, definitionOf, draftOf, type EndpointDraft, NEW_ENDPOINT } from "./integration-draft.js";
 
 export function IntegrationForm({ integration, onClose }: { integration?: Integration; onClose(): void }): ReactNode {
   const { api } = useSession();
   const save = (draft: Draft, initial: Draft): Promise<Integration> =>
     integration
-      ? api.integrations.update(integration.id, updateOf(initial, draft))
+      ? api.integrations.update(integration.id, changedOrCleared(definitionOf(initial), definitionOf(draft)))
       : api.integrations.create(definitionOf(draft));
   const form = useForm(draftOf(integration), save, { done: "Integration saved", onDone: onClose });
   return (

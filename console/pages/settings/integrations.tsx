@@ -1,17 +1,18 @@
 import { Plug } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Integration } from "../../../shared/contract/integrations.js";
+import { useIntegrations } from "../../app/integrations.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
-import { plural } from "../../text/format.js";
+import { hostOf, plural } from "../../text/format.js";
 import { spelledOut } from "../../text/invisible.js";
+import { Named } from "../../ui/named.js";
 import { Empty, Loaded } from "../../ui/states.js";
 import { type Column, Table } from "../../ui/table.js";
 import { Visible } from "../../ui/visible.js";
-import { useIntegrations } from "../tasks/tools.js";
-import { hostOf, Intro, Named } from "./cells.js";
 import { DefinitionButtons, DefinitionView, type Open } from "./definition.js";
 import { IntegrationForm } from "./integration-form.js";
+import { Intro } from "./intro.js";
 
 function aboutOf(integration: Integration): string {
   if (integration.protocol === "desktop")

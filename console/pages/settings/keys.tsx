@@ -1,16 +1,17 @@
 import { type ReactNode, useState } from "react";
 import type { Key } from "../../../shared/contract/access.js";
+import { AgentLink, ShortId } from "../../app/links.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
 import { spelledOut } from "../../text/invisible.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
+import { Named } from "../../ui/named.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { RelativeTime, useClock } from "../../ui/time.js";
 import { Visible } from "../../ui/visible.js";
-import { AgentLink, ShortId } from "../agents/links.js";
-import { Intro, Named } from "./cells.js";
+import { Intro } from "./intro.js";
 import { KeyForm } from "./key-form.js";
 
 export function Keys(): ReactNode {

@@ -1,13 +1,13 @@
 import { type ReactNode, useState } from "react";
 import type { DeliveryFormat, NewSubscription, Subscription } from "../../../shared/contract/subscriptions.js";
 import { useSession } from "../../app/session.js";
+import { TOPICS } from "../../app/topics.js";
 import { ShownOnce } from "../../forms/dialogs.js";
 import { useForm } from "../../forms/form.js";
 import { Choice, Picks, TextInput } from "../../forms/inputs.js";
 import { plural } from "../../text/format.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Notice } from "../../ui/notice.js";
-import { TOPICS } from "../audit/topics.js";
 
 const FORMATS: Record<DeliveryFormat, string> = { event: "The event, as JSON", slack: "A line for Slack" };
 

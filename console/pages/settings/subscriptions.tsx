@@ -7,13 +7,14 @@ import { Confirm } from "../../forms/dialogs.js";
 import { plural } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
+import { Named } from "../../ui/named.js";
 import { Notice } from "../../ui/notice.js";
 import { Facts } from "../../ui/page.js";
 import { Empty, Loaded } from "../../ui/states.js";
 import { Pager } from "../../ui/table.js";
 import { RelativeTime } from "../../ui/time.js";
 import { Visible } from "../../ui/visible.js";
-import { Intro, Named } from "./cells.js";
+import { Intro } from "./intro.js";
 import { ReplayForm, SubscriptionForm } from "./subscription-forms.js";
 
 const STATUSES: Record<Subscription["status"], ReactNode> = {

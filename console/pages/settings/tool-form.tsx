@@ -6,9 +6,10 @@ import { useForm } from "../../forms/form.js";
 import { HEADERS_HINT, type HttpDraft, httpDraft, httpOf } from "../../forms/http.js";
 import { HttpInputs } from "../../forms/http-inputs.js";
 import { Choice, TextInput, Toggle } from "../../forms/inputs.js";
-import { changed, headersIn, headersText, objectIn, objectText } from "../../forms/parse.js";
+import { changed, headersIn, headersText } from "../../forms/parse.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Notice } from "../../ui/notice.js";
+import { type CallableDraft, CallableInputs, callableDraft, callableOf } from "./callable.js";
 
 const TYPES: Record<Tool["type"], string> = {
   http: "HTTP: Skillgate makes a request",
@@ -16,21 +17,18 @@ const TYPES: Record<Tool["type"], string> = {
   client: "Client: the agent's process runs it",
 };
 
-interface Draft extends HttpDraft, Pick<Tool, "name" | "description" | "type" | "approvalRequired"> {
-  inputSchema: string;
+interface Draft extends CallableDraft, HttpDraft, Pick<Tool, "type" | "approvalRequired"> {
   "mcp.url": string;
   "mcp.tool": string;
   "mcp.headers": string;
 }
 
 function draftOf(tool?: Tool): Draft {
-  const { name = "", description = "", type = "http", approvalRequired = false, inputSchema, http, mcp } = tool ?? {};
+  const { type = "http", approvalRequired = false, http, mcp } = tool ?? {};
   return {
-    name,
-    description,
+    ...callableDraft(tool),
     type,
     approvalRequired,
-    inputSchema: objectText(inputSchema),
     ...httpDraft(http),
     "mcp.url": mcp?.url ?? "",
     "mcp.tool": mcp?.tool ?? "",
@@ -39,9 +37,8 @@ function draftOf(tool?: Tool): Draft {
 }
 
 function definitionOf(draft: Draft): ToolDefinition {
-  const { type, description, approvalRequired } = draft;
-  const inputSchema = objectIn(draft.inputSchema, "inputSchema") ?? undefined;
-  const described = { name: draft.name.trim(), description, approvalRequired, inputSchema };
+  const { type, approvalRequired } = draft;
+  const described = { ...callableOf(draft), approvalRequired };
   if (type === "client") return { ...described, type };
   if (type === "http") return { ...described, type, http: httpOf(draft) };
   const headers = headersIn(draft["mcp.headers"], "mcp.headers");
@@ -69,29 +66,18 @@ export function ToolForm({ tool, onClose }: { tool?: Tool; onClose(): void }): R
           again.
         </Notice>
       )}
-      <div className="columns">
-        <TextInput form={form} name="name" label="Name" mono required />
-        <Choice form={form} name="type" label="Type" options={TYPES} />
-      </div>
-      <TextInput form={form} name="description" label="Description" hint="What a model reads." rows={2} required />
-      {form.draft.type === "http" && <HttpInputs form={form} />}
-      {form.draft.type === "mcp" && (
-        <>
-          <div className="columns">
-            <TextInput form={form} name="mcp.url" label="Server URL" mono required />
-            <TextInput form={form} name="mcp.tool" label="The tool's name there" mono required />
-          </div>
-          <TextInput form={form} name="mcp.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
-        </>
-      )}
-      <TextInput
-        form={form}
-        name="inputSchema"
-        label="Input schema"
-        hint="A JSON Schema for its arguments. Optional."
-        rows={4}
-        mono
-      />
+      <CallableInputs form={form} kind={<Choice form={form} name="type" label="Type" options={TYPES} />}>
+        {form.draft.type === "http" && <HttpInputs form={form} />}
+        {form.draft.type === "mcp" && (
+          <>
+            <div className="columns">
+              <TextInput form={form} name="mcp.url" label="Server URL" mono required />
+              <TextInput form={form} name="mcp.tool" label="The tool's name there" mono required />
+            </div>
+            <TextInput form={form} name="mcp.headers" label="Headers" hint={HEADERS_HINT} rows={2} mono />
+          </>
+        )}
+      </CallableInputs>
       <Toggle
         form={form}
         name="approvalRequired"

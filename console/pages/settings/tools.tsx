@@ -4,13 +4,15 @@ import type { Tool } from "../../../shared/contract/capabilities.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { Confirm } from "../../forms/dialogs.js";
+import { hostOf } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
+import { Named } from "../../ui/named.js";
 import { Empty } from "../../ui/states.js";
 import { type Column, PagedTable } from "../../ui/table.js";
 import { RelativeTime } from "../../ui/time.js";
 import { Visible } from "../../ui/visible.js";
-import { hostOf, Intro, Named } from "./cells.js";
 import { DefinitionButtons, DefinitionView, type Open } from "./definition.js";
+import { Intro } from "./intro.js";
 import { ToolForm } from "./tool-form.js";
 
 function placeOf({ http, mcp }: Tool): string {

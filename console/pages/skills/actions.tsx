@@ -5,14 +5,10 @@ import { useMatch, useNavigate } from "react-router";
 import type { Skill } from "../../../shared/contract/skills.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
+import { Confirm } from "../../forms/dialogs.js";
 import { Button } from "../../ui/button.js";
 import { Dialog } from "../../ui/dialog.js";
 import { Notice } from "../../ui/notice.js";
-
-interface SkillDialogProps {
-  skill: Skill;
-  onClose(): void;
-}
 
 export function SkillActions({ skill }: { skill: Skill }): ReactNode {
   const { api } = useSession();
@@ -36,35 +32,24 @@ export function SkillActions({ skill }: { skill: Skill }): ReactNode {
           Publish version {version}
         </Button>
       )}
-      {asking === "disable" && <DisableDialog skill={skill} onClose={close} />}
+      {asking === "disable" && (
+        <Confirm
+          title={`Disable ${slug}?`}
+          label="Disable"
+          done={`${slug} is disabled`}
+          run={() => api.skills.setEnabled(id, false)}
+          onClose={close}
+        >
+          No agent can load it, and its grants and standing approvals end at once. Enabling it again does not bring
+          those back.
+        </Confirm>
+      )}
       {asking === "delete" && <DeleteDialog skill={skill} onClose={close} />}
     </>
   );
 }
 
-function DisableDialog({ skill: { id, slug }, onClose }: SkillDialogProps): ReactNode {
-  const { api } = useSession();
-  const disable = useAction(() => api.skills.setEnabled(id, false), {
-    inline: true,
-    done: `${slug} is disabled`,
-    onDone: onClose,
-  });
-  return (
-    <Dialog
-      title={`Disable ${slug}?`}
-      onClose={onClose}
-      action={disable}
-      submit={{ label: "Disable", danger: true, run: disable.mutate }}
-    >
-      <p>
-        No agent can load it, and its grants and standing approvals end at once. Enabling it again does not bring those
-        back.
-      </p>
-    </Dialog>
-  );
-}
-
-function DeleteDialog({ skill: { id, slug }, onClose }: SkillDialogProps): ReactNode {
+function DeleteDialog({ skill: { id, slug }, onClose }: { skill: Skill; onClose(): void }): ReactNode {
   const { api } = useSession();
   const navigate = useNavigate();
   const references = useQuery({ queryKey: ["references", id], queryFn: () => api.skills.references(id) });

@@ -5,6 +5,7 @@ import type { SkillDetail } from "../../../shared/contract/skills.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { isManifest } from "../../diff/files.js";
+import { Unsaved } from "../../forms/unsaved.js";
 import { byteSize } from "../../text/format.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { ErrorNotice } from "../../ui/notice.js";
@@ -13,7 +14,6 @@ import { Empty } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
 import { FilePicker } from "./file-picker.js";
 import { checkLimits } from "./import/tree.js";
-import { Unsaved } from "./unsaved.js";
 
 interface Staged {
   key: number;

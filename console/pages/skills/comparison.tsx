@@ -6,7 +6,7 @@ import { Badge } from "../../ui/badge.js";
 import { CodeBlock } from "../../ui/code.js";
 import { Loaded } from "../../ui/states.js";
 import { Visible } from "../../ui/visible.js";
-import { useFileText } from "./file-content.js";
+import { useFileText } from "./file-text.js";
 import { useVersion } from "./version-query.js";
 
 interface Pair {

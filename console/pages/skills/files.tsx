@@ -9,11 +9,12 @@ import { byteSize } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
 import { CodeBlock } from "../../ui/code.js";
+import { download } from "../../ui/download.js";
 import { Notice } from "../../ui/notice.js";
 import { Loaded } from "../../ui/states.js";
 import { Visible } from "../../ui/visible.js";
 import { ChangeFiles } from "./change-files.js";
-import { download, useFileText } from "./file-content.js";
+import { useFileText } from "./file-text.js";
 import { useVersion } from "./version-query.js";
 
 export function Files({ skill }: { skill: SkillDetail }): ReactNode {

@@ -1,10 +1,11 @@
 import { BookOpen, Plus, SearchX, TriangleAlert, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { Link, useSearchParams } from "react-router";
+import { Link } from "react-router";
 import type { Skill } from "../../../shared/contract/skills.js";
 import { usePaged } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
 import { LoadExample } from "../../example/load-example.js";
+import { useFilters } from "../../forms/filters.js";
 import { plural } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { ButtonLink } from "../../ui/button.js";
@@ -64,20 +65,13 @@ const COLUMNS: Column<Skill>[] = [
 
 export function SkillList(): ReactNode {
   const { api, can } = useSession();
-  const [params, setParams] = useSearchParams();
+  const [filters, filter] = useFilters<"search" | "status" | "kind">();
   // The address follows the box rather than driving it, since it changes a moment after each key.
-  const [typed, setTyped] = useState(params.get("search") ?? "");
-  const filter = (name: string, value: string): void => {
-    const next = Object.entries({ ...Object.fromEntries(params), [name]: value });
-    setParams(
-      next.filter(([, kept]) => kept),
-      { replace: true },
-    );
-  };
+  const [typed, setTyped] = useState(filters.search ?? "");
   const query = {
     search: useDebounced(typed.trim(), 150) || undefined,
-    status: (params.get("status") ?? undefined) as Skill["status"] | undefined,
-    kind: (params.get("kind") ?? undefined) as Skill["kind"] | undefined,
+    status: filters.status as Skill["status"] | undefined,
+    kind: filters.kind as Skill["kind"] | undefined,
   };
   const paged = usePaged(["skills", query], (cursor, signal) => api.skills.list({ ...query, cursor }, { signal }));
   const actions = can("SKILLS:WRITE") && (
@@ -108,19 +102,19 @@ export function SkillList(): ReactNode {
           value={typed}
           onChange={(value) => {
             setTyped(value);
-            filter("search", value);
+            filter({ search: value });
           }}
         />
         <select
           aria-label="Status"
           value={query.status ?? ""}
-          onChange={(event) => filter("status", event.target.value)}
+          onChange={(event) => filter({ status: event.target.value })}
         >
           <option value="">Any status</option>
           <option value="published">Published</option>
           <option value="draft">Draft</option>
         </select>
-        <select aria-label="Kind" value={query.kind ?? ""} onChange={(event) => filter("kind", event.target.value)}>
+        <select aria-label="Kind" value={query.kind ?? ""} onChange={(event) => filter({ kind: event.target.value })}>
           <option value="">Any kind</option>
           <option value="instructions">Instructions</option>
           <option value="task">Task</option>

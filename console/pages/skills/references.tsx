@@ -3,11 +3,11 @@ import { Bot, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link } from "react-router";
 import type { Skill, SkillReferences } from "../../../shared/contract/skills.js";
-import { all, useAction } from "../../app/queries.js";
+import { all } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
+import { Confirm } from "../../forms/dialogs.js";
 import { plural } from "../../text/format.js";
 import { Button } from "../../ui/button.js";
-import { Dialog } from "../../ui/dialog.js";
 import { Section } from "../../ui/page.js";
 import { Empty, Loaded } from "../../ui/states.js";
 import { Table } from "../../ui/table.js";
@@ -108,29 +108,18 @@ function Bindings({ skill, bindings }: { skill: Skill; bindings: Bound[] }): Rea
       {binding && (
         <BindDialog skill={skill} bindings={bindings} agentId={binding.agentId} onClose={() => setBinding(undefined)} />
       )}
-      {unbinding && <UnbindDialog bound={unbinding} onClose={() => setUnbinding(undefined)} />}
+      {unbinding && (
+        <Confirm
+          title={`Unbind from ${unbinding.agentName}?`}
+          label="Unbind"
+          done="The skill is unbound"
+          run={() => api.bindings.delete(unbinding.id)}
+          onClose={() => setUnbinding(undefined)}
+        >
+          The agent loses what this skill granted it, in open conversations too. Binding it again does not bring that
+          back.
+        </Confirm>
+      )}
     </Section>
-  );
-}
-
-function UnbindDialog({ bound, onClose }: { bound: Bound; onClose(): void }): ReactNode {
-  const { api } = useSession();
-  const unbind = useAction(() => api.bindings.delete(bound.id), {
-    inline: true,
-    done: "The skill is unbound",
-    onDone: onClose,
-  });
-  return (
-    <Dialog
-      title={`Unbind from ${bound.agentName}?`}
-      onClose={onClose}
-      action={unbind}
-      submit={{ label: "Unbind", danger: true, run: unbind.mutate }}
-    >
-      <p>
-        The agent loses what this skill granted it, in open conversations too. Binding it again does not bring that
-        back.
-      </p>
-    </Dialog>
   );
 }

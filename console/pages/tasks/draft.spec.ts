@@ -1,7 +1,6 @@
 import { expect, it } from "vitest";
-import { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
 import { TaskFields } from "../../../shared/contract/task-skills.js";
-import { DEFAULTS, draftOf, fieldsOf, NEW_SKILL, updateOf, type Writable } from "./draft.js";
+import { draftOf, fieldsOf, NEW_SKILL, updateOf, type Writable } from "./draft.js";
 
 const FULL: Writable = {
   slug: "triage",
@@ -41,8 +40,7 @@ const FULL: Writable = {
   desktop_integration: "integration_2",
 };
 
-it("has the contract's fields and defaults", () => {
-  expect(DEFAULTS).toEqual(TASK_DEFAULTS);
+it("has the contract's fields", () => {
   expect(Object.keys(draftOf(NEW_SKILL)).sort()).toEqual([...Object.keys(TaskFields.shape), "enabled"].sort());
 });
 

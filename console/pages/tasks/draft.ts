@@ -1,33 +1,7 @@
-import type { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
+import { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
 import type { TaskFields, UpdateTaskSkill } from "../../../shared/contract/task-skills.js";
 import { type HttpDraft, httpDraft, httpOf } from "../../forms/http.js";
-import { changed, faultAt, linesIn, objectIn, objectText, wordsIn } from "../../forms/parse.js";
-
-/** A copy, since the console cannot load the contract's schemas. */
-export const DEFAULTS: typeof TASK_DEFAULTS = {
-  result_schema: null,
-  system_prompt: null,
-  execution_tier: "orchestrated",
-  model: null,
-  max_tokens: 4096,
-  max_result_chars: 2000,
-  timeout_s: 60,
-  thinking_effort: null,
-  enable_caching: true,
-  enable_citations: false,
-  use_structured_output: false,
-  max_agent_turns: 20,
-  checkpoint_enabled: true,
-  approval_required: false,
-  delivery: "interrupt",
-  urgency_keywords: [],
-  integration_tools: [],
-  static_tools: [],
-  browser_start_url: null,
-  browser_auth_integration: null,
-  browser_allowed_domains: [],
-  desktop_integration: null,
-};
+import { changedOrCleared, faultAt, linesIn, objectIn, objectText, wordsIn } from "../../forms/parse.js";
 
 const TEXT_INPUT = { type: "object", properties: { text: { type: "string" } }, required: ["text"] };
 
@@ -39,7 +13,7 @@ export const NEW_SKILL: Writable = {
   description: "",
   input_schema: TEXT_INPUT,
   enabled: true,
-  ...DEFAULTS,
+  ...TASK_DEFAULTS,
 };
 
 export interface ToolDraft extends HttpDraft {
@@ -95,7 +69,7 @@ export function draftOf(skill: Writable): Draft {
 
 export function fieldsOf(draft: Draft): Writable {
   const number = (field: "max_tokens" | "max_result_chars" | "timeout_s" | "max_agent_turns"): number =>
-    draft[field] === "" ? DEFAULTS[field] : Number(draft[field]);
+    draft[field] === "" ? TASK_DEFAULTS[field] : Number(draft[field]);
   return {
     ...draft,
     slug: draft.slug.trim(),
@@ -128,11 +102,8 @@ export function fieldsOf(draft: Draft): Writable {
   };
 }
 
-/** Null leaves a field as it is, so one that was emptied is named in `clear`. */
 export function updateOf(before: Draft, after: Draft): UpdateTaskSkill {
-  const change = changed(fieldsOf(before), fieldsOf(after));
-  const clear = Object.entries(change).flatMap(([field, value]) => (value === null ? [field] : []));
-  return { ...change, clear: clear as UpdateTaskSkill["clear"] };
+  return changedOrCleared(fieldsOf(before), fieldsOf(after)) as UpdateTaskSkill;
 }
 
 function schemaIn(text: string, path: string): TaskFields["input_schema"] {

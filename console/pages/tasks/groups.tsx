@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
 import type { Fields } from "../../forms/form.js";
 import { Group } from "../../forms/group.js";
 import { Choice, TextInput, Toggle } from "../../forms/inputs.js";
@@ -92,7 +93,7 @@ export function Groups({ form, saved, isNew }: { form: Fields<Draft>; saved: Dra
             step="any"
             min={0}
             max={86_400}
-            placeholder="60"
+            placeholder={String(TASK_DEFAULTS.timeout_s)}
           />
           <TextInput
             form={form}
@@ -101,7 +102,7 @@ export function Groups({ form, saved, isNew }: { form: Fields<Draft>; saved: Dra
             type="number"
             min={1}
             max={1_000_000}
-            placeholder="4096"
+            placeholder={String(TASK_DEFAULTS.max_tokens)}
           />
           <TextInput
             form={form}
@@ -111,7 +112,7 @@ export function Groups({ form, saved, isNew }: { form: Fields<Draft>; saved: Dra
             type="number"
             min={1}
             max={1_000_000}
-            placeholder="2000"
+            placeholder={String(TASK_DEFAULTS.max_result_chars)}
           />
         </div>
       </Group>

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
+import { TASK_DEFAULTS } from "../../../shared/contract/task-defaults.js";
 import type { ExecutionTier } from "../../../shared/contract/task-skills.js";
+import { useIntegrations } from "../../app/integrations.js";
 import type { Fields } from "../../forms/form.js";
 import { Group } from "../../forms/group.js";
 import { Choice, TextInput, Toggle } from "../../forms/inputs.js";
 import { Notice } from "../../ui/notice.js";
 import { type Draft, draftOf, NEW_SKILL } from "./draft.js";
-import { ToolInputs, useIntegrations } from "./tools.js";
+import { ToolInputs } from "./tools.js";
 
 const TIERS: Record<ExecutionTier, [name: string, about: string]> = {
   direct: ["Direct", "One model call, with no tools."],
@@ -117,7 +119,7 @@ export function TierGroups({ form, saved }: { form: Fields<Draft>; saved: Draft 
               type="number"
               min={1}
               max={1000}
-              placeholder="20"
+              placeholder={String(TASK_DEFAULTS.max_agent_turns)}
             />
           </div>
         </>,

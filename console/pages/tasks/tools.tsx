@@ -1,9 +1,7 @@
-import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Integration } from "../../../shared/contract/integrations.js";
-import { all } from "../../app/queries.js";
-import { useSession } from "../../app/session.js";
+import { useIntegrations } from "../../app/integrations.js";
 import { entryOf, type Fields } from "../../forms/form.js";
 import { HttpInputs } from "../../forms/http-inputs.js";
 import { Fault, Picks, TextInput, Toggle } from "../../forms/inputs.js";
@@ -11,14 +9,6 @@ import { spelledOut } from "../../text/invisible.js";
 import { Button, IconButton } from "../../ui/button.js";
 import { Loaded } from "../../ui/states.js";
 import { type Draft, type ToolDraft, toolDraft } from "./draft.js";
-
-export function useIntegrations(): UseQueryResult<Integration[]> {
-  const { api } = useSession();
-  return useQuery({
-    queryKey: ["integrations"],
-    queryFn: ({ signal }) => all(api.integrations.list({ limit: 200 }, { signal })),
-  });
-}
 
 /** Every endpoint, and each chosen one that is gone, so that it can be taken off. */
 function endpointsOf(integrations: Integration[], chosen: string[]): { value: string; label: string; hint: string }[] {

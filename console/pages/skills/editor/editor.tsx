@@ -1,21 +1,20 @@
+import { Findings } from "./findings.js";
 import "./editor.css";
 import type { EditorView } from "@codemirror/view";
-import { CircleAlert, CircleCheck, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { useNavigate } from "react-router";
 import { SkillgateError } from "../../../../sdk/error.js";
 import type { SkillDetail } from "../../../../shared/contract/skills.js";
 import { useAction } from "../../../app/queries.js";
 import { useSession } from "../../../app/session.js";
+import { Unsaved } from "../../../forms/unsaved.js";
 import { Markdown } from "../../../markdown/markdown.js";
 import { bodyOf } from "../../../text/frontmatter.js";
 import { Button } from "../../../ui/button.js";
 import { useDebounced } from "../../../ui/debounce.js";
 import { ErrorNotice, Notice } from "../../../ui/notice.js";
 import { Segments } from "../../../ui/tabs.js";
-import { Visible } from "../../../ui/visible.js";
-import { Unsaved } from "../unsaved.js";
-import { type Check, useCheck } from "./check.js";
+import { useCheck } from "./check.js";
 import { goToLine, mountCodeView, showFaults } from "./code-view.js";
 
 const TEMPLATE = `---
@@ -103,40 +102,6 @@ export default function Editor({ skill }: { skill?: SkillDetail }): ReactNode {
           Save and publish
         </Button>
       </div>
-    </div>
-  );
-}
-
-function Findings({ check, onLine }: { check?: Check; onLine(line: number): void }): ReactNode {
-  return (
-    <div className="findings stack tight" role="status" aria-label="Findings">
-      {check?.faults.map(({ line, message }) => (
-        <p key={`${line} ${message}`} data-tone="danger">
-          <CircleAlert aria-hidden />
-          {line !== undefined && (
-            <Button small onClick={() => onLine(line)}>
-              Line {line}
-            </Button>
-          )}
-          <span>
-            <Visible text={message} />
-          </span>
-        </p>
-      ))}
-      {check?.valid && (
-        <p data-tone="success">
-          <CircleCheck aria-hidden />
-          Valid
-        </p>
-      )}
-      {check?.valid?.warnings.map(({ message }) => (
-        <p key={message} data-tone="warning">
-          <TriangleAlert aria-hidden />
-          <span>
-            <Visible text={message} />
-          </span>
-        </p>
-      ))}
     </div>
   );
 }

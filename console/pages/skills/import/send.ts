@@ -3,7 +3,7 @@ import { SkillgateError } from "../../../../sdk/error.js";
 import type { ImportedSkill } from "../../../../shared/contract/skills.js";
 import { checkLimits, type FoundSkill } from "./tree.js";
 
-export interface ImportOptions {
+interface ImportOptions {
   publish: boolean;
   update: boolean;
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect } from "react";
 import { useBlocker } from "react-router";
-import { Dialog } from "../../ui/dialog.js";
+import { Dialog } from "../ui/dialog.js";
 
 /** Asks before work is left behind. A navigation whose state is "saved" passes. */
 export function Unsaved({ when }: { when: boolean }): ReactNode {

@@ -1,4 +1,4 @@
-import type { EventType } from "../../../shared/contract/events.js";
+import type { EventType } from "../../shared/contract/events.js";
 
 /** Every event type, by what a reader would look for. */
 export const TOPICS = {

@@ -2,7 +2,7 @@ import { type UseQueryResult, useQuery } from "@tanstack/react-query";
 import { LIMITS } from "../../../shared/limits.js";
 import { useSession } from "../../app/session.js";
 
-export interface FilePlace {
+interface FilePlace {
   skillId: string;
   version: number;
   path: string;
@@ -25,11 +25,4 @@ export function useFileText(place: FilePlace, size: number | undefined): UseQuer
       }
     },
   });
-}
-
-/** As bare bytes, so that the browser never opens a skill's HTML or SVG on this origin. */
-export function download(path: string, bytes: Uint8Array<ArrayBuffer>): void {
-  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-  Object.assign(document.createElement("a"), { href, download: path.split("/").at(-1) }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

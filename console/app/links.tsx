@@ -1,9 +1,11 @@
 import type { ReactNode } from "react";
 import { Link } from "react-router";
-import { useAgentNames } from "../../app/agents.js";
-import { SECTIONS } from "../../app/sections.js";
-import { useSession } from "../../app/session.js";
-import { Visible } from "../../ui/visible.js";
+import type { Actor } from "../../shared/contract/common.js";
+import { actorName } from "../text/format.js";
+import { Visible } from "../ui/visible.js";
+import { useAgentNames } from "./agents.js";
+import { SECTIONS } from "./sections.js";
+import { useSession } from "./session.js";
 
 const TEST_AGENT = "agent_test";
 
@@ -20,11 +22,7 @@ export function AgentLink({ id }: { id: string }): ReactNode {
 }
 
 export function SkillLink({ id, slug }: { id: string; slug: string }): ReactNode {
-  return (
-    <SectionLink section="skills" to={`/skills/${id}`}>
-      <Visible text={slug} />
-    </SectionLink>
-  );
+  return <NameLink section="skills" id={id} name={slug} />;
 }
 
 export function RunLink({ id }: { id: string }): ReactNode {
@@ -38,11 +36,31 @@ export function RunLink({ id }: { id: string }): ReactNode {
 export function ShortId({ id }: { id: string }): ReactNode {
   return (
     <span className="mono" title={id}>
-      {shortId(id)}
+      {id.replace(/^([a-z]+_[\da-f]{8})[\da-f]+/, "$1")}
     </span>
   );
 }
 
-function shortId(id: string): string {
-  return id.replace(/^([a-z]+_[\da-f]{8})[\da-f]+/, "$1");
+/** A name, which is a link where this key may follow it. */
+export function NameLink({
+  section,
+  id,
+  name,
+}: {
+  section: "agents" | "skills" | "runs";
+  id: string | null;
+  name: string;
+}): ReactNode {
+  const text = <Visible text={name} />;
+  return id ? (
+    <SectionLink section={section} to={`${SECTIONS[section].path}/${id}`}>
+      {text}
+    </SectionLink>
+  ) : (
+    text
+  );
+}
+
+export function ActorName({ actor }: { actor: Actor }): ReactNode {
+  return actor.keyId && !actor.principal ? <ShortId id={actor.keyId} /> : <Visible text={actorName(actor)} />;
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { eventSchemas } from "../../../shared/contract/events.js";
+import { eventSchemas } from "../../shared/contract/events.js";
 import { TOPICS } from "./topics.js";
 
 // The console cannot load the schemas, so it keeps a list of its own.

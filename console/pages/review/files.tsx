@@ -1,0 +1,53 @@
+import type { ReactNode } from "react";
+import type { ApprovalDetail } from "../../../shared/contract/review.js";
+import { NameLink } from "../../app/links.js";
+import { useSession } from "../../app/session.js";
+import { fileChanges, isManifest } from "../../diff/files.js";
+import { byteSize, plural } from "../../text/format.js";
+import { Badge } from "../../ui/badge.js";
+import { Notice } from "../../ui/notice.js";
+import { Section } from "../../ui/page.js";
+import { Visible } from "../../ui/visible.js";
+import type { Baseline } from "./baseline.js";
+
+export function Files({ approval, baseline }: { approval: ApprovalDetail; baseline?: Baseline | null }): ReactNode {
+  const { can } = useSession();
+  const files = approval.files.filter((file) => !isManifest(file));
+  const changes = baseline?.content ? fileChanges(baseline.content.files, files) : [];
+  const removed = changes.filter(({ change }) => change === "removed").map(({ path }) => path);
+  if (files.length + removed.length === 0) return null;
+  const address = (path: string): string =>
+    `${approval.skillId}/files?${new URLSearchParams({ version: String(approval.skillVersion), path })}`;
+  return (
+    <Section
+      level={3}
+      title={plural(files.length, "bundled file")}
+      description={`The agent can read them once the skill loads.${can("SKILLS:READ") ? "" : " Opening one needs the scope SKILLS:READ."}`}
+    >
+      <ul className="plain stack tight">
+        {files.map(({ path, size, executable }) => (
+          <li key={path} className="row">
+            <code className="address">
+              <NameLink section="skills" id={address(path)} name={path} />
+            </code>
+            <span className="muted small">{byteSize(size)}</span>
+            {executable && <Badge>Executable</Badge>}
+            {changes.map(
+              (one) =>
+                one.path === path && (
+                  <Badge key={one.change} tone="warning">
+                    {one.change}
+                  </Badge>
+                ),
+            )}
+          </li>
+        ))}
+      </ul>
+      {removed.length > 0 && (
+        <Notice title="Removed since the last approved version">
+          <Visible text={removed.join(", ")} />
+        </Notice>
+      )}
+    </Section>
+  );
+}
