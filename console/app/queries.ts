@@ -31,12 +31,7 @@ export function usePaged<T>(key: QueryKey, read: ReadPage<T>, options: { refetch
     ...options,
     queryKey: [...key, { cursor: cursors.at(-1) }],
     placeholderData: keepPreviousData,
-    async queryFn({ signal }): Promise<Page<T>> {
-      let page = await read(cursors.at(-1), signal);
-      // A filtered page may be empty before the end.
-      while (page.data.length === 0 && page.nextCursor) page = await read(page.nextCursor, signal);
-      return page;
-    },
+    queryFn: ({ signal }) => filledPage((cursor) => read(cursor, signal), cursors.at(-1)),
   });
   const following = query.isPlaceholderData ? null : query.data?.nextCursor;
   return {
@@ -45,6 +40,13 @@ export function usePaged<T>(key: QueryKey, read: ReadPage<T>, options: { refetch
     previous: cursors.length > 0 ? (): void => setTrail({ list, cursors: cursors.slice(0, -1) }) : undefined,
     next: following ? (): void => setTrail({ list, cursors: [...cursors, following] }) : undefined,
   };
+}
+
+/** The first page from `cursor` on that has entries: a filtered one may be empty before the end. */
+export async function filledPage<T>(read: (cursor?: string) => Promise<Page<T>>, cursor?: string): Promise<Page<T>> {
+  let page = await read(cursor);
+  while (page.data.length === 0 && page.nextCursor) page = await read(page.nextCursor);
+  return page;
 }
 
 /** Every entry of a listing. */

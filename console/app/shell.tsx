@@ -91,13 +91,13 @@ function NavigationLink({ section }: { section: Section }): ReactNode {
 }
 
 function PendingCount(): ReactNode {
-  const { data } = usePending(15_000);
+  const { data, hasNextPage } = usePending(15_000);
   const count = data ? data.approvals.length + data.proposals.length : 0;
   if (count === 0) return null;
   return (
     <span className="count">
       {count}
-      {data?.more && "+"}
+      {hasNextPage && "+"}
       <span className="sr-only"> waiting</span>
     </span>
   );

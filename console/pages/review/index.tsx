@@ -1,3 +1,4 @@
+import { Button } from "../../ui/button.js";
 import "./review.css";
 import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, Inbox } from "lucide-react";
@@ -29,7 +30,7 @@ export default function Review(): ReactNode {
   const isClear = pending.isSuccess && waiting.length === 0 && view === "waiting";
   return (
     <div className="review" data-shows={isOpen ? "request" : isClear ? "both" : "queue"}>
-      <title>{`${waiting.length > 0 ? `(${waiting.length}) ` : ""}Review · Skillgate`}</title>
+      <title>{`${waiting.length > 0 ? `(${waiting.length}${pending.hasNextPage ? "+" : ""}) ` : ""}Review · Skillgate`}</title>
       <div className="queue stack">
         <div className="row">
           <h1 className="grow">Review</h1>
@@ -41,12 +42,20 @@ export default function Review(): ReactNode {
           />
         </div>
         <p className={isClear ? "muted" : "sr-only"} role="status">
-          {pending.data && `${plural(waiting.length, "request")} waiting`}
+          {pending.data && `${pending.hasNextPage ? "Over " : ""}${plural(waiting.length, "request")} waiting`}
         </p>
-        {pending.isRefetchError && (
+        {pending.data && pending.error && (
           <Notice tone="warning" role="alert" title="Not up to date">
             {pending.error.message}
           </Notice>
+        )}
+        {view === "waiting" && pending.hasNextPage && (
+          <div className="row">
+            <span className="muted small grow">More are waiting.</span>
+            <Button small busy={pending.isFetchingNextPage} onClick={() => pending.fetchNextPage()}>
+              Show more
+            </Button>
+          </div>
         )}
         {view === "history" ? <History /> : <Loaded query={pending}>{(data) => <Queue pending={data} />}</Loaded>}
       </div>
@@ -64,7 +73,7 @@ export default function Review(): ReactNode {
 function AllClear(): ReactNode {
   const { api, can } = useSession();
   const skills = useQuery({
-    queryKey: ["skills", "any"],
+    queryKey: ["any skill"],
     queryFn: () => api.skills.list({ limit: 1 }),
     enabled: can("SKILLS:READ"),
   });

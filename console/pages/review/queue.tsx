@@ -24,7 +24,7 @@ export function addressesOf({ approvals, proposals }: Pending): string[] {
   return [...ordered.map(({ id }) => `/approvals/${id}`), ...proposals.map(({ id }) => `/proposals/${id}`)];
 }
 
-export function Queue({ pending: { approvals, proposals, more } }: { pending: Pending }): ReactNode {
+export function Queue({ pending: { approvals, proposals } }: { pending: Pending }): ReactNode {
   return (
     <>
       {Array.from(groupsOf(approvals), ([key, group]) => {
@@ -54,7 +54,6 @@ export function Queue({ pending: { approvals, proposals, more } }: { pending: Pe
           ))}
         </Group>
       )}
-      {more && <p className="muted small">More are waiting. They appear as these are decided.</p>}
     </>
   );
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { manifest, newTeam } from "../../support/team.js";
-import { inspect, PHONE, see, useConsole } from "./support.js";
+import { inspect, PATIENTLY, PHONE, see, useConsole } from "./support.js";
 
 const stage = useConsole();
 
@@ -176,6 +176,29 @@ describe("approvals", () => {
     const page = await stage.open(admin.key, `/approvals/${call.approvalId}`);
     await button(page, "Approve").click();
     await see(page.getByRole("alert"), "allowSelfReview");
+  });
+});
+
+describe("a queue of more than a page", () => {
+  it("shows the rest on request, each once, and goes on following them", async () => {
+    const { reviewer, pause, propose } = await scene();
+    const oldest = await pause("oldest-chat");
+    await Promise.all(Array.from({ length: 200 }, (_, index) => pause(`chat-${index}`)));
+    await propose(manifest("late-parcels"));
+    await expect.poll(async () => (await reviewer.get("/v1/skill-proposals")).data, PATIENTLY).toHaveLength(1);
+    const page = await stage.open(reviewer.key, "/review", PHONE);
+    const entries = page.locator(".queue .entry");
+    await see(page.getByRole("status"), "Over 201 requests waiting");
+    expect(await entries.filter({ hasText: "oldest-chat" }).count()).toBe(0);
+    await inspect(page, "review-long");
+
+    await button(page, "Show more").click();
+    await see(entries.first(), "oldest-chat");
+    expect(await entries.count()).toBe(202);
+    expect(await button(page, "Show more").count()).toBe(0);
+
+    await reviewer.post(`/v1/approvals/${oldest.call.approvalId}/deny`, {});
+    await expect.poll(() => entries.count(), PATIENTLY).toBe(201);
   });
 });
 
