@@ -86,11 +86,19 @@ async function execute(scope: CallScope, request: MakeCall, call: Call): Promise
   const input = structuredClone(request.arguments ?? {}) as JsonObject;
   const result = await runHandler(handlers, call.name, input, context);
   try {
-    return await report(scope, call, result);
+    return await report(scope, call, wellFormed(result));
   } catch (error) {
     if (error instanceof SkillgateError && !isBadInput(error)) throw error;
-    return report(scope, call, { error: `${call.name} ran, but its result cannot be used. ${failureOf(error).value}` });
+    const isTooLarge = error instanceof SkillgateError && error.status === 413;
+    const reason = isTooLarge ? "It is too large." : failureOf(error).value;
+    return report(scope, call, { error: `${call.name} ran, but its result cannot be used. ${reason}` });
   }
+}
+
+/** Cutting a text may leave half a character, which the server would refuse along with the whole result. */
+function wellFormed(result: CallResult): CallResult {
+  const mend = (_: string, value: unknown): unknown => (typeof value === "string" ? value.toWellFormed() : value);
+  return JSON.parse(JSON.stringify(result, mend));
 }
 
 /** No signal: what has run must be recorded. */

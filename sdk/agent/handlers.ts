@@ -25,7 +25,9 @@ export async function runHandler(
     if (Object.hasOwn(handlers, name)) return { output: (await handlers[name]?.(input, context)) ?? null };
     const result = await functionSkillNamed(name)?.run(input);
     if (!result) return { error: `${name} did not run, because the agent's process has no handler for it.` };
-    return result.isError ? { error: result.text } : { output: result.value ?? result.text };
+    if (result.isError) return { error: result.text };
+    // An output that is a string goes to the model as it is, and a function skill's goes as JSON.
+    return { output: typeof result.value === "string" ? result.text : (result.value ?? result.text) };
   } catch (error) {
     return { error: failureOf(error).value };
   }

@@ -26,7 +26,8 @@ describe("a client tool's handler", () => {
     ["may return nothing", () => {}, "completed", "null"],
     ["may throw", broken, "failed", "The till is shut."],
     ["may return what is not JSON", () => 1n, "failed", "refund ran, but its result cannot be used"],
-    ["may return too much", () => "x".repeat(5 << 20), "failed", "refund ran, but its result cannot be used"],
+    ["may return too much", () => "x".repeat(5 << 20), "failed", "cannot be used. It is too large."],
+    ["may cut an emoji in two", () => ({ note: "Sent 📦".slice(0, 6) }), "completed", '{"note":"Sent \ufffd"}'],
   ])("%s", async (_, refund, status, told) => {
     expect(await callOnce(() => ({ handlers: { refund } }))).toMatchObject({
       status,
@@ -79,6 +80,15 @@ describe("a client tool's handler", () => {
     await twins;
     expect(refunds).toHaveLength(1);
     for (const { results } of provider.requests.slice(-2)) expect(results[1]!.text).toBe('{"refunded":"A-7"}');
+  });
+
+  it("may be a function skill that returns text, which the model gets as JSON, as it would with no gate", async () => {
+    const { team, provider, models, open } = await stage(deployment, [callOf("greet", {}), "Done."]);
+    skill("greet", { description: "Greets", handler: () => "Hello" });
+    await team.tool("greet");
+    await team.admin.ok("PATCH", "/v1/agents/support", { toolIds: ["greet"] });
+    await generateText({ model: models.openai, prompt: "Greet", ...withSkills(await open({})) });
+    expect(provider.last.results[0]!.text).toBe('"Hello"');
   });
 
   it("may be a function skill, which runs only once an execution is approved", async () => {
