@@ -20,6 +20,8 @@ export interface SourceBundle extends Bundle {
 export interface FoundSkill {
   /** Names the SKILL.md: on disk, as `archive.zip/inner/SKILL.md`, or from the repository's root. */
   path: string;
+  /** The file itself was named, which says nothing of the files that belong with it. */
+  isAlone?: boolean;
   /** Throws a `Problem` for this skill alone. */
   read(): Promise<SourceBundle>;
 }
@@ -81,7 +83,8 @@ function loneFile(file: string): FoundSkill[] {
   const entry = diskEntry(realpathSync(file), "SKILL.md", false);
   const message = "Only SKILL.md was read. To bundle the files beside it, name its folder instead.";
   const warnings = isNamedSkill && hasSiblings(file) ? [{ code: "files_left_out", message }] : [];
-  return locate([entry], folder, (): SkillSource => ({ type: "path", path: file }), warnings);
+  const skills = locate([entry], folder, (): SkillSource => ({ type: "path", path: file }), warnings);
+  return skills.map((skill: FoundSkill): FoundSkill => ({ ...skill, isAlone: true }));
 }
 
 function hasSiblings(file: string): boolean {

@@ -13,6 +13,7 @@ import type { Result } from "./results.js";
 
 export interface CheckedSkill {
   path: string;
+  isAlone?: boolean;
   bundle: SourceBundle;
   manifest: Manifest;
 }
@@ -41,10 +42,15 @@ async function open(source: string): Promise<FoundSkills> {
 }
 
 /** The skill as the server will read it, or its refusal. */
-export async function check({ path, read }: FoundSkill): Promise<CheckedSkill | Result> {
+export async function check({ path, isAlone, read }: FoundSkill): Promise<CheckedSkill | Result> {
   try {
     const bundle = await read();
-    return { path, bundle, manifest: readManifest(bundle.markdown, { origin: "imported", folder: bundle.folder }) };
+    return {
+      path,
+      isAlone,
+      bundle,
+      manifest: readManifest(bundle.markdown, { origin: "imported", folder: bundle.folder }),
+    };
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return { path, outcome: "refused", warnings: [], error: explain(error) };

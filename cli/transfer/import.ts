@@ -2,16 +2,13 @@ import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
 import type { Skillgate } from "../../sdk/client.js";
 import { SkillgateError } from "../../sdk/error.js";
+import { Problem } from "../../shared/problem.js";
 import { explain } from "../output/failure.js";
 import { startProgress } from "../output/progress.js";
 import type { FoundSkill } from "../sources/find-skills.js";
 import { type CheckedSkill, check, refusal, slugClash, withSkills } from "./gather.js";
 import type { Result } from "./results.js";
-
-export interface ImportFlags {
-  publish?: boolean;
-  update?: boolean;
-}
+import { type ImportFlags, saveSkill } from "./save-skill.js";
 
 /** Enough for the server to share one fsync among many, and few enough that 30 MiB bundles fit in memory. */
 const AT_ONCE = 12;
@@ -79,13 +76,13 @@ async function send(
   winner: string | undefined,
   signal: AbortSignal,
 ): Promise<Result> {
-  const { warnings, ...bundle } = skill.bundle;
   try {
     // A later skill of the slug must not update the first: each import would add two versions, and the last would win.
-    const saved = await client.skills.import({ ...bundle, publish, update: update && !winner }, { signal });
+    const saved = await saveSkill(client, skill, { publish, update: update && !winner }, signal);
     const { outcome, slug, id: skillId } = saved;
-    return { path: skill.path, outcome, slug, skillId, warnings: [...warnings, ...saved.warnings] };
+    return { path: skill.path, outcome, slug, skillId, warnings: [...skill.bundle.warnings, ...saved.warnings] };
   } catch (error) {
+    if (error instanceof Problem) return refusal(skill, error.message);
     if (!(error instanceof SkillgateError) || CONNECTION_FAULTS.has(error.status)) throw error;
     if (error.code === "unexpected_reply" && error.status !== 413) throw error;
     if (error.code !== "slug_taken") return refusal(skill, explain(error));

@@ -93,3 +93,22 @@ it("pulls what it imported byte for byte, past the size of one request too", asy
     expect((statSync(pulled).mode & 0o100) !== 0, path).toBe(path.endsWith(".sh"));
   }
 });
+
+it("keeps a skill's files when its SKILL.md is named alone, and drops them when its folder has", async () => {
+  const { cli, client, folder } = bench;
+  const run = async (...args: string[]) => (await cli.run("import", ...args, "--json")).stdout;
+  const paths = async () => (await client.skills.get("lone")).files.map(({ path }) => path);
+  folder.write({ "lone/SKILL.md": skillText("lone"), "lone/ref.md": "More.", "bare/SKILL.md": skillText("lone") });
+  await run("lone");
+  expect(outcomes(await run("lone/SKILL.md"))).toEqual(["unchanged"]);
+
+  folder.write({ "lone/SKILL.md": skillText("lone", "Count again.") });
+  expect(await run("lone/SKILL.md")).toContain("Add --update");
+  const { key } = await client.keys.create({ name: "writer", scopes: ["SKILLS:WRITE"] });
+  expect(await run("lone/SKILL.md", "--update", "--key", key!)).toContain("cannot keep its files");
+  expect(outcomes(await run("lone/SKILL.md", "--update"))).toEqual(["updated"]);
+  expect(await paths()).toEqual(["SKILL.md", "ref.md"]);
+
+  expect(outcomes(await run("bare", "--update"))).toEqual(["updated"]);
+  expect(await paths()).toEqual(["SKILL.md"]);
+});

@@ -216,9 +216,9 @@ describe("importing", () => {
     await see(page.getByRole("table"), "over the limit of 30.0 MiB");
   });
 
-  it("takes pasted text, and adds a version only when asked", async () => {
+  it("takes pasted text, and adds a version only when asked, which keeps the skill's files", async () => {
     const team = await newTeam(stage.server.admin);
-    await team.skill("returns");
+    await team.skill("returns", undefined, { files: [{ path: "policy.md", content: btoa("Thirty days.") }] });
     const page = await stage.open(team.admin.key, "/skills/import");
     await button(page, "Paste").click();
     await page.getByRole("textbox").fill(manifest("returns", undefined, { body: "Newer." }));
@@ -226,7 +226,10 @@ describe("importing", () => {
     await page.getByLabel("Update").check();
     await page.getByLabel("Publish").check();
     await importAll(page, "1 updated");
-    expect((await team.admin.get("/v1/skills/returns")).publishedVersion).toBe(2);
+    expect(await team.admin.get("/v1/skills/returns")).toMatchObject({
+      publishedVersion: 2,
+      files: [{ path: "SKILL.md" }, { path: "policy.md" }],
+    });
   });
 });
 

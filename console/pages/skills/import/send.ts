@@ -1,6 +1,8 @@
+import type { BundleFile } from "../../../../sdk/bundle.js";
 import type { Skillgate } from "../../../../sdk/client.js";
 import { SkillgateError } from "../../../../sdk/error.js";
 import type { ImportedSkill } from "../../../../shared/contract/skills.js";
+import { isManifest } from "../../../diff/files.js";
 import { checkLimits, type FoundSkill } from "./tree.js";
 
 interface ImportOptions {
@@ -23,8 +25,9 @@ export async function send(api: Skillgate, found: FoundSkill, options: ImportOpt
     checkLimits(kept, manifest.size);
     const markdown = textOf(await manifest.read());
     const modesUnknown = kept.some(({ executable }) => executable === undefined);
-    const executables = modesUnknown ? await executablesOf(api, markdown, folder) : [];
-    const files = [];
+    const stored = modesUnknown || isAlone(found) ? await storedFiles(api, markdown, folder) : [];
+    const executables = stored.filter(({ executable }) => executable).map(({ path }) => path);
+    const files: BundleFile[] = isAlone(found) ? stored : [];
     for (const { path, executable = executables.includes(path.normalize()), read } of kept) {
       files.push({ path, executable, content: await read() });
     }
@@ -47,10 +50,17 @@ function textOf(bytes: Uint8Array): string {
   }
 }
 
-/** A folder's modes cannot be read, so a file keeps the bit that it has in the skill of the same name. */
-async function executablesOf(api: Skillgate, markdown: string, folder?: string): Promise<string[]> {
+/** Pasted, or picked by itself. In a folder or a zip, which tells modes, it would stand for the whole skill. */
+function isAlone({ manifest, folder, files }: FoundSkill): boolean {
+  return files.length === 0 && folder === undefined && manifest.executable === undefined;
+}
+
+/** What the source does not tell is kept from the skill of the same name: a folder's modes, or a lone text's files. */
+async function storedFiles(api: Skillgate, markdown: string, folder?: string): Promise<BundleFile[]> {
   const { slug } = await api.skills.validate({ markdown, folder, origin: "imported" });
   const [skill] = (await api.skills.list({ slug })).data;
   const files = skill ? (await api.skills.get(skill.id)).files : [];
-  return files.filter(({ executable }) => executable).map(({ path }) => path);
+  return files
+    .filter((file) => !isManifest(file))
+    .map(({ path, executable, digest }) => ({ path, executable, digest }));
 }

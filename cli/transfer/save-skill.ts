@@ -1,0 +1,40 @@
+import type { Skillgate } from "../../sdk/client.js";
+import { SkillgateError } from "../../sdk/error.js";
+import type { FileInput, ImportedSkill, SkillFile } from "../../shared/contract/skills.js";
+import { isManifestPath } from "../../shared/manifest/paths.js";
+import { Problem } from "../../shared/problem.js";
+import type { CheckedSkill } from "./gather.js";
+
+export interface ImportFlags {
+  publish?: boolean;
+  update?: boolean;
+}
+
+/** A SKILL.md that was named alone keeps the files of the skill that has its slug. */
+export async function saveSkill(
+  client: Skillgate,
+  { isAlone, bundle: { warnings: _, ...bundle }, manifest }: CheckedSkill,
+  flags: ImportFlags,
+  signal: AbortSignal,
+): Promise<ImportedSkill> {
+  try {
+    return await client.skills.import({ ...bundle, ...flags, update: flags.update && !isAlone }, { signal });
+  } catch (error) {
+    if (!(isAlone && error instanceof SkillgateError && error.code === "slug_taken")) throw error;
+    const files = await storedFiles(client, manifest.slug, signal);
+    return client.skills.import({ ...bundle, ...flags, files }, { signal });
+  }
+}
+
+async function storedFiles(client: Skillgate, slug: string, signal: AbortSignal): Promise<FileInput[]> {
+  try {
+    const { files } = await client.skills.get(slug, { signal });
+    return files
+      .filter(({ path }: SkillFile): boolean => !isManifestPath(path))
+      .map(({ path, executable, digest }: SkillFile): FileInput => ({ path, executable, digest }));
+  } catch (error) {
+    if (!(error instanceof SkillgateError && error.status === 403)) throw error;
+    const advice = "Name its folder with --update, or use a key that also has SKILLS:READ.";
+    throw new Problem(403, error.code, `The skill "${slug}" exists, and this key cannot keep its files. ${advice}`);
+  }
+}
