@@ -20,11 +20,7 @@ export function useCheck(markdown: string, skill?: Skill): Check | undefined {
       try {
         const valid = await api.skills.validate({ markdown }, { signal });
         if (!skill) return { valid, faults: [] };
-        const { slug, trustLevel } = skill;
-        if (trustLevel !== valid.trustLevel) {
-          const message = `Saving changes the trust level from ${trustLevel} to ${valid.trustLevel}. Set runtype.trustLevel to choose it.`;
-          valid.warnings.push({ code: "trust_changes", message });
-        }
+        const { slug } = skill;
         if (slug === valid.slug) return { valid, faults: [] };
         const line = markdown.split("\n").findIndex((one) => one.startsWith("name")) + 1 || undefined;
         return { faults: [{ line, message: `A skill’s name is fixed. Keep “${slug}”, or create another skill.` }] };
