@@ -2,6 +2,7 @@ import { type EventLoopUtilization, performance } from "node:perf_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createRelayHandler } from "../functions/relay/handler.js";
 import { WORKER_TRIGGERS } from "../functions/worker/triggers.js";
+import { anyOfTypes } from "../shared/ledger/filter.js";
 import type { EmbeddedPlatform } from "../shared/platform/embedded/platform.js";
 import { Chore } from "./chore.js";
 
@@ -14,7 +15,7 @@ const GATHER_MS = 10;
 const PATIENCE_MS = { usual: 1000, workerAwaited: 50 };
 const BUSY_UTILIZATION = 0.6;
 
-const WAKES_WORKER = new RegExp(`"type":"(${WORKER_TRIGGERS.join("|")})"`);
+const WAKES_WORKER: RegExp = anyOfTypes(WORKER_TRIGGERS);
 
 /** Stands in for the DynamoDB stream. A wake-up that is lost, to a failure or a crash, is made good by the sweep. */
 export function relayChore(platform: EmbeddedPlatform): Chore {

@@ -19,11 +19,12 @@ export async function relayWorkspace(
   workspaceId: string,
   streams: Iterable<string>,
 ): Promise<void> {
-  await relay(platform.items, workspaceId, streams);
+  const { items, bus } = platform;
+  await relay(items, workspaceId, streams);
   // The lists come first, so that a subscriber finds in them what it has just been told of.
   await projectWorkspace(platform, workspaceId);
   const announced = await Promise.allSettled([
-    consume(platform.items, workspaceId, { name: "bus", handle: (entries) => platform.bus.publish(entries) }),
+    consume(items, workspaceId, { name: "bus", mayWant: bus.mayWant?.bind(bus), handle: bus.publish.bind(bus) }),
     wakeDeliverers(platform, workspaceId),
   ]);
   for (const outcome of announced) if (outcome.status === "rejected") throw outcome.reason;

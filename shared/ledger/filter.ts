@@ -24,3 +24,8 @@ export function mayMatch(filter: EventFilter, text: string): boolean {
   if (filter.types && !filter.types.some((type) => text.includes(type))) return false;
   return ID_FIELDS.every((field) => text.includes(filter[field] ?? ""));
 }
+
+/** Matches the canonical text of each event, or commit, that has one of these types, and of few others. */
+export function anyOfTypes(types: readonly string[]): RegExp {
+  return new RegExp(`"type":"(?:${types.join("|")})"`);
+}

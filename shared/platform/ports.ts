@@ -79,7 +79,9 @@ export interface Entry {
 export interface Bus {
   /** Resolves once every event was accepted. Subscribers get them at least once, in any order. */
   publish(entries: Entry[]): Promise<void>;
-  /** The same, marked as a replay. Only a host whose bus has subscribers other than Skillgate has it. */
+  /** Where the bus knows all its subscribers: false for an event's text that none of them wants. */
+  mayWant?(text: string): boolean;
+  /** The same as `publish`, marked as a replay. Only a host whose bus has subscribers other than Skillgate has it. */
   replay?(entries: Entry[]): Promise<void>;
 }
 

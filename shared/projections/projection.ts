@@ -1,5 +1,5 @@
 import type { LedgerEvent } from "../contract/events.js";
-import type { Entry, ItemKey, Items } from "../platform/ports.js";
+import type { Entry, Items } from "../platform/ports.js";
 import type { Consumer } from "../store/consumer.js";
 import { partitionOf } from "../store/layout.js";
 import { scan } from "../store/scan.js";
@@ -25,17 +25,17 @@ export function listPartition(workspaceId: string, list: string): string {
 export function projecting(items: Items, workspaceId: string, name: string, projections: Projection[]): Consumer {
   async function handle(entries: Entry[]): Promise<void> {
     // Only the last change of a row within a step is written.
-    const last = new Map<string, { key: ItemKey; value: object | null; rank: number }>();
+    const last = new Map<string, [RowChange, position: number]>();
     for (const { event } of entries) {
-      for (const { list, sort, value } of projections.flatMap((project) => project(event))) {
-        const key = { partition: listPartition(workspaceId, list), sort };
-        last.set(`${list} ${sort}`, { key, value, rank: event.position });
+      for (const project of projections) {
+        for (const change of project(event)) last.set(`${change.list} ${change.sort}`, [change, event.position]);
       }
     }
     await Promise.all(
-      [...last.values()].map(({ key, value, rank }) =>
-        value ? items.putIfHigher({ value: JSON.stringify(value), rank, ...key }) : items.delete(key),
-      ),
+      [...last.values()].map(([{ list, sort, value }, rank]) => {
+        const key = { partition: listPartition(workspaceId, list), sort };
+        return value ? items.putIfHigher({ value: JSON.stringify(value), rank, ...key }) : items.delete(key);
+      }),
     );
   }
   return { name, handle };

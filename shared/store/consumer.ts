@@ -6,23 +6,26 @@ import { batchesAfter, entryOf } from "./ledger.js";
 export interface Consumer {
   /** The key of its cursor. */
   name: string;
+  /** False for an event's text that `handle` would ignore, which is then never parsed. */
+  mayWant?(text: string): boolean;
   handle(entries: Entry[]): Promise<void>;
 }
 
 const EVENTS_A_STEP = 500;
 
 /** Reads the ledger from the consumer's cursor to its end, and advances the cursor only after each step is handled. */
-export async function consume(items: Items, workspaceId: string, { name, handle }: Consumer): Promise<void> {
+export async function consume(items: Items, workspaceId: string, { name, mayWant, handle }: Consumer): Promise<void> {
   const key = cursorKey(workspaceId, name);
-  let entries: Entry[] = [];
+  let position = (await items.get(key))?.rank ?? 0;
+  let texts: string[] = [];
   const step = async (): Promise<void> => {
-    await handle(entries);
-    await items.putIfHigher({ ...key, value: "", rank: (entries.at(-1) as Entry).event.position });
-    entries = [];
+    await handle((mayWant ? texts.filter(mayWant) : texts).map(entryOf));
+    position += texts.length;
+    texts = [];
+    await items.putIfHigher({ value: "", rank: position, ...key });
   };
-  for await (const batch of batchesAfter(items, workspaceId, (await items.get(key))?.rank ?? 0)) {
-    entries.push(...batch.events.map(entryOf));
-    if (entries.length >= EVENTS_A_STEP) await step();
+  for await (const { events } of batchesAfter(items, workspaceId, position)) {
+    if (texts.push(...events) >= EVENTS_A_STEP) await step();
   }
-  if (entries.length > 0) await step();
+  if (texts.length > 0) await step();
 }

@@ -15,7 +15,7 @@ export function ordinal(count: number): string {
 
 /** Every partition of a workspace starts with its id. A stream's partition is `partitionOf(workspace, stream)`. */
 export function partitionOf(workspaceId: string, ...names: string[]): string {
-  return `${workspaceId}#${names.join("#")}`;
+  return [workspaceId, ...names].join("#");
 }
 
 export function streamOf(partition: string): { workspaceId: string; stream: string } {

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, it } from "vitest";
 import { type Commit, eventsOf } from "../../shared/ledger/commit.js";
 import { rootHash } from "../../shared/ledger/merkle.js";
-import type { Items } from "../../shared/platform/ports.js";
+import type { Entry, Items } from "../../shared/platform/ports.js";
 import { consume } from "../../shared/store/consumer.js";
 import { commitKey } from "../../shared/store/layout.js";
 import { batchesAfter } from "../../shared/store/ledger.js";
@@ -156,4 +156,22 @@ it("hands a consumer again what it failed on, and nothing that it has finished",
   await expect(pass(true)).rejects.toThrow(Crash);
   await pass(false);
   expect(handled).toEqual([1, 2, 3, 4, 3, 4, 5, 6]);
+});
+
+it("moves a consumer's cursor past what it does not want", async () => {
+  const { items } = memoryPlatform().platform;
+  const { write } = writer(items);
+  const steps: number[][] = [];
+  const reader = {
+    name: "reader",
+    mayWant: (text: string) => text.includes("run_a"),
+    handle: async (entries: Entry[]) => void steps.push(entries.map(({ event }) => event.position)),
+  };
+  for (const stream of ["run_a", "run_b", "run_a", "run_b"]) {
+    await write(stream, 2);
+    await relay(items, WORKSPACE, [stream]);
+    await consume(items, WORKSPACE, reader);
+  }
+  await consume(items, WORKSPACE, reader);
+  expect(steps).toEqual([[1, 2], [], [5, 6], []]);
 });

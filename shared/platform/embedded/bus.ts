@@ -1,4 +1,5 @@
 import type { LedgerEvent } from "../../contract/events.js";
+import { anyOfTypes } from "../../ledger/filter.js";
 import type { Bus, Entry } from "../ports.js";
 
 type Subscriber = (event: LedgerEvent) => Promise<unknown>;
@@ -6,9 +7,15 @@ type Subscriber = (event: LedgerEvent) => Promise<unknown>;
 /** A publish ends when its subscribers have, so the publisher's cursor is what makes delivery outlive a crash. */
 export class LocalBus implements Bus {
   readonly #subscribers = new Map<string, Subscriber[]>();
+  #wanted: RegExp | undefined;
 
   subscribe(types: readonly string[], subscriber: Subscriber): void {
     for (const type of types) this.#subscribers.set(type, [...(this.#subscribers.get(type) ?? []), subscriber]);
+    this.#wanted = anyOfTypes([...this.#subscribers.keys()]);
+  }
+
+  mayWant(text: string): boolean {
+    return this.#wanted?.test(text) ?? false;
   }
 
   async publish(entries: Entry[]): Promise<void> {

@@ -88,7 +88,7 @@ export class Database {
     this.#db.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;");
     // Erased payloads must leave the file, not only the tables, and must reach no temporary file.
     this.#db.exec("PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;");
-    this.#db.exec("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 4000;");
+    this.#db.exec("PRAGMA cache_size = -32768; PRAGMA wal_autocheckpoint = 8000;");
     this.#db.exec("BEGIN IMMEDIATE");
     const { user_version: format } = this.#db.prepare("PRAGMA user_version").get() as { user_version: number };
     if (format > FORMAT) throw new Error(`${path} has format ${format}, which needs a newer Skillgate.`);
