@@ -3,6 +3,7 @@ import { rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildConsole } from "./build-console.js";
 import { buildLambdaBundles } from "./lambda-bundles.js";
+import { PACKAGE_BUNDLE } from "./package-bundle.js";
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -10,13 +11,7 @@ await build({
   entryPoints: ["cli/main.ts", "sdk/index.ts", "sdk/client.ts", "sdk/functions/bridge.ts", "infra/index.ts"],
   outdir: "dist",
   outbase: ".",
-  chunkNames: "chunks/[name]-[hash]",
-  bundle: true,
-  splitting: true,
-  packages: "external",
-  platform: "node",
-  format: "esm",
-  target: "node20",
+  ...PACKAGE_BUNDLE,
   logLevel: "warning",
 });
 

@@ -6,6 +6,7 @@ import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { PACKAGE_BUNDLE } from "../../scripts/package-bundle.js";
 
 export interface CliOptions {
   cwd?: string;
@@ -36,14 +37,8 @@ function builtEntry(): string {
     entryPoints: ["cli/main.ts"],
     outdir: "node_modules/.cache/skillgate-cli",
     entryNames: "cli/entry-[hash]",
-    chunkNames: "chunks/[name]-[hash]",
     outExtension: { ".js": ".mjs" },
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
+    ...PACKAGE_BUNDLE,
     write: false,
   });
   for (const { path, contents } of outputFiles.filter(({ path }) => !existsSync(path))) {

@@ -2,6 +2,7 @@ import { copyFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
+import { PACKAGE_BUNDLE } from "../../../scripts/package-bundle.js";
 
 const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
@@ -13,13 +14,7 @@ export function install(project: string) {
     entryPoints: ["cli/commands/push.ts", "sdk/index.ts", "sdk/functions/index.ts", "sdk/functions/bridge.ts"],
     outdir: join(home, "dist"),
     outbase: ".",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    packages: "external",
-    platform: "node",
-    format: "esm",
-    target: "node20",
+    ...PACKAGE_BUNDLE,
   });
   copyFileSync(join(ROOT, "package.json"), join(home, "package.json"));
   symlinkSync(join(ROOT, "node_modules"), join(home, "node_modules"), "junction");
