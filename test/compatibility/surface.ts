@@ -50,6 +50,7 @@ export function surface() {
   const names = [
     ...exportsOf(join(ROOT, "sdk/index.ts")).map((name) => `skillgate: ${name}`),
     ...Object.keys(sdk).map((name) => `skillgate: ${name}, at run time`),
+    ...exportsOf(join(ROOT, "sdk/client.ts")).map((name) => `skillgate/client: ${name}`),
     ...exportsOf(join(ROOT, "infra/index.ts")).map((name) => `skillgate/cdk: ${name}`),
     ...Object.keys(JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).exports).map(
       (path) => `entry: ${path}`,
