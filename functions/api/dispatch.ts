@@ -18,7 +18,7 @@ export async function dispatch(platform: Platform, route: Route, event: APIGatew
 
   const bytes = bytesOf(event);
   const [params, query, body] = [paramsOf(event), queryOf(route, event), await bodyOf(route, event, bytes)];
-  const request = requestMark(caller, event, bytes);
+  const request = requestMark(caller, event, body);
   const handle = (): Promise<Reply> =>
     route.handle({ params, query, body, ...caller, author: { actor: caller.author.actor, request } });
   const reply = await (request ? answerOnce(caller, route, request, handle) : handle());

@@ -1,5 +1,5 @@
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
-import { sha256Hex } from "../../shared/digest.js";
+import { canonical, sha256Hex } from "../../shared/digest.js";
 import type { RequestMark } from "../../shared/ledger/commit.js";
 import { MAX_ITEM_BYTES } from "../../shared/platform/ports.js";
 import { invalid } from "../../shared/problem.js";
@@ -24,7 +24,7 @@ interface Seen {
 export function requestMark(
   { key, headers }: Caller,
   event: APIGatewayProxyEventV2,
-  body: Buffer,
+  body: unknown,
 ): RequestMark | undefined {
   const given = headers["idempotency-key"];
   const { method } = event.requestContext.http;
@@ -32,7 +32,7 @@ export function requestMark(
   if ((method !== "POST" && method !== "PUT") || !given) return undefined;
   if (given.length > LONGEST_KEY) throw invalid(`An Idempotency-Key is at most ${LONGEST_KEY} characters.`);
   // The key itself is never stored, so it salts this: the mark outlives an erasure, and must not confirm a guess.
-  const fingerprint = sha256Hex(`${given} ${method} ${event.rawPath}?${event.rawQueryString} ${sha256Hex(body)}`);
+  const fingerprint = sha256Hex(`${given} ${method} ${event.rawPath}?${event.rawQueryString} ${canonical(body)}`);
   return { id: sha256Hex(`${key.id} ${given}`).slice(0, 32), fingerprint: fingerprint.slice(0, 32) };
 }
 

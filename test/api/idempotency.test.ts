@@ -35,6 +35,14 @@ it("repeats the first answer and causes nothing, though things have changed sinc
   expect(await outcome(admin.send("GET", "/v1/agents/billing"))).toBe("404 not_found");
 });
 
+it("takes the same JSON in another order or spacing for a repeat", async () => {
+  const first = await keyed("/v1/agents", '{"name":"billing","maxTurns":3}');
+  expect(await keyed("/v1/agents", '{ "maxTurns": 3, "name": "billing" }')).toMatchObject({
+    status: 201,
+    body: first.body,
+  });
+});
+
 it("refuses the same key with another body or path, also in a race", async () => {
   const outcomes = await times(4, (n) => outcome(keyed("/v1/agents", { name: `agent-${n}` })));
   expect(outcomes.sort()).toEqual(["201", ...Array(3).fill("409 idempotency_key_reused")]);
