@@ -201,3 +201,18 @@ describe("configuration", () => {
     expect(model.requests).toEqual([]);
   });
 });
+
+it("gives a model the fields of a stored schema in the order of required", async () => {
+  const { model, run } = await stage("openai", '{"reasoning":"","answer":""}');
+  const schema = {
+    type: "object",
+    properties: { answer: {}, note: {}, reasoning: {} },
+    required: ["reasoning", "answer"],
+  };
+  const input_schema = { type: "object", properties: { steps: { items: schema } } };
+  await run({ result_schema: schema, static_tools: [{ ...LOOKUP, input_schema }] });
+  const { messages, tools } = model.last!.body as any;
+  const ordered = '{"reasoning":{},"answer":{},"note":{}}';
+  expect(messages[0].content).toContain(ordered);
+  expect(JSON.stringify(tools)).toContain(ordered);
+});

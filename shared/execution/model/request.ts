@@ -1,6 +1,7 @@
 import { type FinishReason, generateText, jsonSchema, type ToolSet, wrapLanguageModel } from "ai";
 import type { Model } from "./providers.js";
 import { persistently } from "./retry.js";
+import { inAuthorsOrder } from "./schema-order.js";
 import type { Settings } from "./settings.js";
 import { type Part, spokenName } from "./state.js";
 import type { Loop, LoopTool, Tokens } from "./types.js";
@@ -61,7 +62,7 @@ function toolSetOf(tools: LoopTool[]): ToolSet | undefined {
   const entries = tools.map(({ name, description, inputSchema }) => [
     spokenName(name),
     // Providers refuse a schema that does not say that it is of an object.
-    { description, inputSchema: jsonSchema({ properties: {}, ...inputSchema, type: "object" }) },
+    { description, inputSchema: jsonSchema({ properties: {}, ...inAuthorsOrder(inputSchema), type: "object" }) },
   ]);
   return Object.fromEntries(entries);
 }
