@@ -33,8 +33,12 @@ export const FileInput = z
     executable: z.boolean().optional(),
     content: z.string().optional().describe("The bytes, in base64."),
     digest: Digest.optional().describe("In place of content, once the bytes are uploaded."),
+    size: z.int().optional().describe("Ignored, so that a file that was read can be sent back."),
   })
-  .refine((file) => (file.content === undefined) !== (file.digest === undefined), "needs content or digest, not both");
+  .refine(
+    (file) => (file.content === undefined) !== (file.digest === undefined),
+    "needs exactly one of content and digest",
+  );
 export type FileInput = z.input<typeof FileInput>;
 
 export const SaveSkill = z.strictObject({

@@ -145,6 +145,12 @@ describe("files", () => {
     await expect(fileOf("empty", 3)).rejects.toThrow("404");
   });
 
+  it("can be sent back as they were read, less one", async () => {
+    const { markdown, files } = await create({ files: ["a", "b"].map((path) => ({ path, content: btoa(path) })) });
+    const kept = files.filter(({ path }: any) => path !== "a");
+    expect((await admin.ok("PUT", "/v1/skills/guide", { markdown, files: kept })).files).toEqual(kept);
+  });
+
   it("are never served as a page", async () => {
     await create({ files: [{ path: "page.html", content: btoa("<script>1</script>") }] });
     const { headers } = await admin.send("GET", "/v1/skills/guide/versions/1/files/page.html");
