@@ -1,7 +1,7 @@
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import type * as z from "zod";
 import { LIMITS } from "../../shared/limits.js";
-import { cut, type Fault, invalid, overLimit, Problem } from "../../shared/problem.js";
+import { cut, type Fault, invalid, overLimit, Problem, quote } from "../../shared/problem.js";
 import { storageFault } from "../../shared/storable.js";
 import type { Route } from "./route.js";
 
@@ -32,7 +32,17 @@ export function paramsOf(event: APIGatewayProxyEventV2): Record<string, string> 
 export function queryOf(route: Route, { queryStringParameters = {} }: APIGatewayProxyEventV2): unknown {
   // A form with a field left blank sends `name=`.
   const given = Object.entries(queryStringParameters).filter(([, value]) => value !== "");
-  return route.query && parse(route.query, Object.fromEntries(given), "query");
+  if (!route.query) return undefined;
+  for (const [name] of given) refuseMisspelt(name, (route.query as z.ZodObject).shape);
+  return parse(route.query, Object.fromEntries(given), "query");
+}
+
+/** The API has routes in camelCase and in snake_case, and a filter in the wrong one would silently match everything. */
+function refuseMisspelt(name: string, known: object): void {
+  if (Object.hasOwn(known, name)) return;
+  const letters = (text: string): string => text.replace(/[_-]/g, "").toLowerCase();
+  const meant = Object.keys(known).find((other) => letters(other) === letters(name));
+  if (meant !== undefined) throw invalid(`This route has no query parameter ${quote(name)}. Write ${meant}.`);
 }
 
 export async function bodyOf(route: Route, event: APIGatewayProxyEventV2, bytes: Buffer): Promise<unknown> {
@@ -40,19 +50,20 @@ export async function bodyOf(route: Route, event: APIGatewayProxyEventV2, bytes:
   const mediaType = event.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "";
   const raw = route.rawBodies && Object.hasOwn(route.rawBodies, mediaType) ? route.rawBodies[mediaType] : undefined;
   // Any other media type is read as JSON: `curl -d` calls it a form.
-  if (!raw) return parse(route.body, jsonIn(bytes), "body");
+  if (!raw) return parse(route.body, jsonIn(bytes, route), "body");
   const { fields, warnings } = await raw(bytes, event.queryStringParameters ?? {});
   return { ...(parse(route.body, fields, "body") as object), warnings };
 }
 
-function jsonIn(bytes: Uint8Array): unknown {
+function jsonIn(bytes: Uint8Array, { rawBodies }: Route): unknown {
   if (bytes.length === 0) return {};
   let value: unknown;
   try {
     value = JSON.parse(utf8.decode(bytes));
   } catch (error) {
     const cause = error instanceof SyntaxError ? `valid JSON: ${error.message.toWellFormed()}` : "UTF-8 text";
-    throw new Problem(400, "invalid_json", `The body is not ${cause}. Send JSON in UTF-8.`);
+    const others = rawBodies ? `, or set Content-Type to ${Object.keys(rawBodies).join(" or ")}` : "";
+    throw new Problem(400, "invalid_json", `The body is not ${cause}. Send JSON in UTF-8${others}.`);
   }
   const fault = storageFault(value);
   if (fault) throw new Problem(400, "invalid_json", `${fault.path || "The body"} ${fault.message}.`, [fault]);
@@ -84,5 +95,8 @@ export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T 
 }
 
 function plainly(issue: z.core.$ZodRawIssue): string | undefined {
-  return issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined;
+  if (issue.code !== "invalid_type") return undefined;
+  // Reading a query's value as a number turns an absent one into NaN.
+  if (Number.isNaN(issue.input)) return "must be given as a number";
+  return issue.input === undefined ? "is missing" : undefined;
 }

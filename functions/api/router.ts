@@ -17,6 +17,7 @@ type Entry = RouterEntry<APIGatewayProxyEventV2, Response>;
 export function createRouter(platform: Platform, routes: Route[]): ApiHandler {
   const entries: Entry[] = [
     { method: "GET", path: "/v1/health", handler: async () => responseOf(200, { body: { status: "ok" } }) },
+    { method: "HEAD", path: "/v1/health", handler: async () => responseOf(200, {}) },
     { method: "GET", path: "/v1/openapi.json", handler: async () => responseOf(200, { body: openApiDocument() }) },
     ...discoveryRoutes.map(
       (route): Entry => ({

@@ -4,6 +4,10 @@ export const Digest = z.string().regex(/^sha256:[0-9a-f]{64}$/, "must be sha256:
 export const Time = z.iso.datetime();
 /** A time as a caller may write it, with any offset; it is stored in UTC. */
 export const TimeInput = z.iso.datetime({ offset: true });
+/** A time or a day in a query. */
+export const TimeOrDay = z.union([TimeInput, z.iso.date()], {
+  error: "must be a date, or a time with its zone such as 2030-01-31T09:00:00Z (in a URL, write + as %2B)",
+});
 export const Name = z.string().regex(/^[a-zA-Z0-9_-]{1,64}$/, "must be 1 to 64 letters, digits, _ or -");
 /** An id or a name. */
 export const Reference = z.string().min(1).max(100);

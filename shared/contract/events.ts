@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { catalogEvents } from "../catalog/events.js";
 import { runEvents } from "../runs/events.js";
-import { Actor, Reference, Time, TimeInput } from "./common.js";
+import { Actor, Reference, Time, TimeOrDay } from "./common.js";
 import { Wait } from "./runs.js";
 
 /** The schema of each event type's `data`. */
@@ -44,8 +44,8 @@ export const EventQuery = z.object({
   agentId: Reference.optional(),
   skillId: Reference.optional(),
   runId: Reference.optional(),
-  from: z.union([TimeInput, z.iso.date()]).optional(),
-  to: z.union([TimeInput, z.iso.date()]).optional().describe("Inclusive. A date means the end of that day, in UTC."),
+  from: TimeOrDay.optional(),
+  to: TimeOrDay.optional().describe("Inclusive. A date means the end of that day, in UTC."),
   wait: Wait,
 });
 export type EventQuery = z.infer<typeof EventQuery>;

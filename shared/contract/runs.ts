@@ -140,7 +140,7 @@ export const CallResult = z
   .strictObject({ output: z.unknown().optional(), error: z.union([z.string(), JsonObject]).optional() })
   .refine(
     (result) => (result.output === undefined) !== (result.error === undefined),
-    "needs output or error, not both",
+    "needs exactly one of output and error",
   );
 export type CallResult = z.input<typeof CallResult>;
 

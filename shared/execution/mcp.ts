@@ -34,14 +34,17 @@ export async function callMcpTool(job: Job<{ mcp: McpRequest }>): Promise<unknow
         { name: "skillgate", version: manifest.version },
         { versionNegotiation: { mode: "auto" } },
       );
+      let isConnected = false;
       try {
         await client.connect(transport, { signal: either });
+        isConnected = true;
         const _meta = { "skillgate/idempotencyKey": job.idempotencyKey };
         return await client.callTool({ name: mcp.tool, arguments: rest, _meta }, { signal: either });
       } catch (error) {
         signal.throwIfAborted();
         const failure = broken.signal.reason as CallFailure | undefined;
         if (failure) throw new CallFailure(failure.code, redactor.text(failure.message));
+        if (!isConnected) throw notConnected(url.host, error);
         throw new CallFailure(
           "mcp_error",
           `${url.host} answered with an error: ${excerpt((error as Error).message, redactor)} ${MAY_HAVE_ACTED}`,
@@ -53,6 +56,16 @@ export async function callMcpTool(job: Job<{ mcp: McpRequest }>): Promise<unknow
     },
   );
   return outputOf(result, redactor);
+}
+
+/** The package's own message may be a dump of a schema's faults, which tells a model nothing. */
+function notConnected(host: string, error: unknown): CallFailure {
+  const { status } = error as { status?: unknown };
+  const answer = typeof status === "number" ? `answered ${status}` : "did not answer as an MCP server";
+  return new CallFailure(
+    "mcp_error",
+    `${host} ${answer}, so nothing was called. An admin must check the tool's URL and headers.`,
+  );
 }
 
 function outputOf({ content = [], structuredContent, isError }: CallToolResult, redactor: Redactor): unknown {

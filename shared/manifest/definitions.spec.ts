@@ -53,3 +53,8 @@ it("checks flows too, and size", () => {
   const inputSchema = { description: "a".repeat(300_000) };
   expect(() => checkDefinition({ ...named, type: "client", inputSchema })).toThrow("256 KiB");
 });
+
+it("refuses a mistyped placeholder in a header, which would be sent as text", () => {
+  expect(check("https://x.test", { "x-customer": "{{ context:user }}" })).toThrow("http.headers.x-customer has a {{");
+  expect(check("https://x.test", { "x-filter": '{"user":{"id":"{{context:user}}"}}' })).not.toThrow();
+});

@@ -6,6 +6,7 @@ import { schemaFault } from "./json-schema.js";
 
 const SECRETS = new RegExp(SECRET_PLACEHOLDER, "g");
 const CALL_PLACEHOLDERS = /\{\{context:[\w.-]+\}\}|(?<!\{)\{[^{}/?#@:]+\}/g;
+const HEADER_PLACEHOLDERS = /\{\{(?:secret|context):[\w.-]+\}\}/g;
 /** Stand-ins that a URL parser leaves as they are, wherever they stand. */
 const SECRET_MARK = "0secret0mark0";
 const CALL_MARK = "0call0mark0";
@@ -24,8 +25,17 @@ export function checkDefinition(definition: ToolDefinition | FlowDefinition): vo
 }
 
 export function checkEndpoint({ url, headers }: Endpoint, at: string): void {
-  refuseCredentialInHeaders(headers, `${at}.headers`);
+  checkHeaders(headers, `${at}.headers`);
   checkUrl(url, `${at}.url`);
+}
+
+export function checkHeaders(headers: Endpoint["headers"], at: string): void {
+  refuseCredentialInHeaders(headers, at);
+  for (const [name, value] of Object.entries(headers ?? {})) {
+    if (!value.replace(HEADER_PLACEHOLDERS, "").includes("{{")) continue;
+    const message = `${at}.${name} has a {{ that is no placeholder. Write {{secret:NAME}} or {{context:KEY}}, with no spaces.`;
+    throw invalidAt(`${at}.${name}`, message);
+  }
 }
 
 export function checkUrl(template: string, at: string): void {

@@ -1,8 +1,8 @@
 import type { IntegrationDefinition } from "../contract/integrations.js";
 import { addressOf } from "../execution/desktop/address.js";
 import { endpointUrl } from "../execution/tasks/endpoint-url.js";
-import { refuseCredentialInHeaders, refuseCredentialInUrl } from "../manifest/credentials.js";
-import { checkUrl } from "../manifest/definitions.js";
+import { refuseCredentialInUrl } from "../manifest/credentials.js";
+import { checkHeaders, checkUrl } from "../manifest/definitions.js";
 import { Problem } from "../problem.js";
 import { checkArguments, fieldFault, refuseDoubles, refuseHuge } from "./field-checks.js";
 
@@ -23,7 +23,7 @@ export function checkIntegration(definition: IntegrationDefinition): void {
     return;
   }
   const { base_url, headers, endpoints } = definition;
-  refuseCredentialInHeaders(headers, "headers");
+  checkHeaders(headers, "headers");
   checkUrl(base_url, "base_url");
   refuseDoubles("endpoints", endpoints);
   for (const [index, { path, input_schema }] of endpoints.entries()) {

@@ -158,3 +158,15 @@ describe("the largest legal input", () => {
     expect(await logged()).toContain("tool_created");
   });
 });
+
+it.each([
+  ["GET", "/v1/events?agent_id=support", undefined, "Write agentId"],
+  ["GET", "/v1/events?from=2030-01-31T09:00:00", undefined, "with its zone"],
+  ["GET", "/v1/audit/proofs/consistency", undefined, "from: must be given as a number"],
+  ["POST", "/v1/skills", manifest("guide"), "set Content-Type to text/markdown"],
+])("names the mend for %s %s", async (method, path, body, words) => {
+  expect(await admin.send(method, path, body)).toMatchObject({
+    status: 400,
+    body: { detail: expect.stringContaining(words) },
+  });
+});

@@ -239,10 +239,22 @@ describe("an mcp tool", () => {
     expect((await ended({})).code).toBe("host_not_allowed");
   });
 
+  it("says with which status the server refused to connect", async () => {
+    const locked = await startEndpoint((response) => response.writeHead(401).end());
+    const run = await holding({ type: "mcp", mcp: { url: locked.url, tool: "count" } });
+    expect((await run.read((await run.call("act")).callId, 25)).output).toContain(
+      "answered 401, so nothing was called",
+    );
+  });
+
   it("ends failed where the server speaks no MCP", async () => {
     const page = await startEndpoint((response) => response.setHeader("content-type", "text/html").end("<p>Hello"));
     const run = await holding({ type: "mcp", mcp: { url: page.url, tool: "count" } });
-    expect(await run.read((await run.call("act")).callId, 25)).toMatchObject({ status: "failed", code: "mcp_error" });
+    expect(await run.read((await run.call("act")).callId, 25)).toMatchObject({
+      status: "failed",
+      code: "mcp_error",
+      output: expect.stringContaining("so nothing was called"),
+    });
   });
 });
 

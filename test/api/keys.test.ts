@@ -67,6 +67,7 @@ describe("keys", () => {
       expect([answer.status, answer.headers.get("www-authenticate")]).toEqual([401, "Bearer"]);
     }
     expect(await admin.as("").get("/v1/health")).toMatchObject({ status: "ok" });
+    expect((await admin.as("").send("HEAD", "/v1/health")).status).toBe(200);
   });
 
   it("expire, whatever the offset in which the time was given", async () => {

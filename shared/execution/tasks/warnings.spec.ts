@@ -20,6 +20,7 @@ it.each<[Partial<TaskFields>, string[]]>([
   [{ urgency_keywords: ["fire"] }, ["urgency_keywords"]],
   [{ urgency_keywords: ["fire"], delivery: "queue" }, []],
   [{ enable_citations: true }, ["enable_citations"]],
+  [{ result_schema: { type: "array" } }, ["result_schema"]],
   [{ use_structured_output: true, max_result_chars: 10 }, ["max_result_chars"]],
   [{ model: "openai/qwen3", enable_caching: false }, ["enable_caching"]],
   [{ model: "anthropic/claude-3-5-haiku-latest", thinking_effort: "low" }, ["thinking_effort"]],

@@ -72,6 +72,6 @@ function unsupported(definition: TaskFields, name: string, model: Abilities): st
       `enable_caching cannot turn off the prompt cache of ${name}, which its server controls.`,
     structureOf(definition) !== undefined &&
       !forced &&
-      `use_structured_output cannot be forced on ${name} with these fields. JSON is asked for, and the answer is checked.`,
+      `${definition.use_structured_output ? "use_structured_output" : "result_schema"} cannot be forced on ${name} with these fields. JSON is asked for, and the answer is checked.`,
   ].filter((message) => message !== false);
 }
