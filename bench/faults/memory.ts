@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { memoryOf, withServer } from "../rig/processes.js";
-import { openShop } from "../rig/shop.js";
+import { openShop, type Shop } from "../rig/shop.js";
 import { repeatFor } from "../rig/timing.js";
 import { addEffect } from "./books.js";
 import { Answered, converse } from "./mixed-load.js";
@@ -16,7 +16,7 @@ export function memory(): Promise<string> {
     const megabytes: number[] = [];
     let conversations = 0;
     while (megabytes.length < MINUTES) {
-      conversations += await repeatFor(60, 16, () => converse(shop, new Answered()));
+      conversations += await repeatFor(60, 16, () => converseAndTidy(shop));
       megabytes.push(memoryOf(server));
     }
     outside.close();
@@ -24,4 +24,11 @@ export function memory(): Promise<string> {
     assert(Math.max(...megabytes.slice(-3)) <= MOST_GROWTH * Math.max(...megabytes.slice(0, MINUTES / 2)), report);
     return report;
   });
+}
+
+/** The catalog is held in memory, so it rightly grows with its skills. Here it changes, and keeps its size. */
+async function converseAndTidy(shop: Shop): Promise<void> {
+  const answered = new Answered();
+  await converse(shop, answered);
+  for (const id of answered.skills) await shop.admin.json("DELETE", `/v1/skills/${id}`);
 }
