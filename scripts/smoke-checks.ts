@@ -11,7 +11,7 @@ function same(what: string, found: unknown, expected: unknown): void {
 }
 
 export const CHECKS: Checks = {
-  async "a knowledge skill loads, and its event reaches the ledger"(trial: Trial): Promise<void> {
+  async "a skill that needs no approval loads, and its event reaches the log"(trial: Trial): Promise<void> {
     const { runId, call } = await trial.load({});
     same("The load's output", call.output, BODY);
     await trial.sees("agent_skill_loaded", runId, RELAY);
