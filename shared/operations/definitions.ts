@@ -6,6 +6,7 @@ import type { JsonObject } from "../contract/common.js";
 import type { DefinedCapability } from "../contract/review.js";
 import type { RunTool, ToolKind } from "../contract/runs.js";
 import type { TaskFields } from "../contract/task-skills.js";
+import { inAuthorsOrder } from "../execution/model/schema-order.js";
 import { compileSchema, type SchemaCheck } from "../execution/schema-check.js";
 import { LIMITS } from "../limits.js";
 import { cut } from "../problem.js";
@@ -40,11 +41,15 @@ async function described(workspace: Workspace, target: Target): Promise<Describe
     return {
       kind,
       description: cut(description, LIMITS.descriptionForModels),
-      inputSchema: { type: "object", ...input_schema },
+      inputSchema: { type: "object", ...inAuthorsOrder(input_schema) },
     };
   }
   const { description, inputSchema } = await workspace.json<{ description: string; inputSchema?: JsonObject }>(digest);
-  return { kind: kind as ToolKind, description, inputSchema: { type: "object", ...(inputSchema ?? NO_ARGUMENTS) } };
+  return {
+    kind: kind as ToolKind,
+    description,
+    inputSchema: { type: "object", ...inAuthorsOrder(inputSchema ?? NO_ARGUMENTS) },
+  };
 }
 
 /** By digest, which saves a call both reading its schema and writing it out as the key of the compiler's cache. */

@@ -41,6 +41,13 @@ describe("a run", () => {
     expect(await outcome(start("billing"))).toBe("201");
   });
 
+  it("lists a tool's properties in the order of its required list", async () => {
+    const properties = { reason: { type: "string" }, amount: { type: "number" } };
+    await holding("refund", { inputSchema: { type: "object", properties, required: ["reason", "amount"] } });
+    const { tools } = await team.runner.get((await team.run()).path);
+    expect(Object.keys(tools.at(-1).inputSchema.properties)).toEqual(["reason", "amount"]);
+  });
+
   it("lists descriptions and never bodies, under wire names that calls accept", async () => {
     const long = "s".repeat(64);
     await team.skill("tone", undefined, {
