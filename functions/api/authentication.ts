@@ -12,7 +12,12 @@ import type { Caller } from "./route.js";
 /** Reads the catalog's tail on every request, so a revoked key fails from the moment that its revocation is answered. */
 export async function authenticate(platform: Platform, headers: Caller["headers"], runId?: string): Promise<Caller> {
   const secret = /^Bearer +(\S+) *$/i.exec(headers.authorization ?? "")?.[1];
-  if (secret === undefined) throw new Problem(401, "unauthorized", "Send an API key as: Authorization: Bearer KEY.");
+  if (secret === undefined)
+    throw new Problem(
+      401,
+      "unauthorized",
+      "Send an API key as: Authorization: Bearer KEY. The SDK takes it from SKILLGATE_API_KEY.",
+    );
   const workspaceId = workspaceOfToken(KEY_PREFIX, secret);
   if (workspaceId === undefined) throw invalidKey();
   const workspace = await Workspace.open(platform, workspaceId, runId);

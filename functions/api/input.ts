@@ -30,9 +30,9 @@ export function paramsOf(event: APIGatewayProxyEventV2): Record<string, string> 
 }
 
 export function queryOf(route: Route, { queryStringParameters = {} }: APIGatewayProxyEventV2): unknown {
+  if (!route.query) return undefined;
   // A form with a field left blank sends `name=`.
   const given = Object.entries(queryStringParameters).filter(([, value]) => value !== "");
-  if (!route.query) return undefined;
   for (const [name] of given) refuseMisspelt(name, (route.query as z.ZodObject).shape);
   return parse(route.query, Object.fromEntries(given), "query");
 }
@@ -85,9 +85,10 @@ function refuseCrowded(value: unknown, what: string): void {
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   refuseCrowded(value, what);
-  const parsed = schema.safeParse(value, { error: plainly });
+  const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const errors = parsed.error.issues
+  // Options slow a parse down, so only a failed one is made again with them.
+  const errors = (schema.safeParse(value, { error: plainly }).error as z.ZodError).issues
     .slice(0, FAULTS_NAMED)
     .map(({ path, message }): Fault => ({ path: cut(path.join("."), 200), message: cut(message, 300) }));
   const faults = errors.map(({ path, message }) => (path === "" ? message : `${path}: ${message}`));
