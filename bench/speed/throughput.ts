@@ -8,7 +8,7 @@ import { caughtUp, load, openShop, startRuns, wholePause } from "../rig/shop.js"
 import { rateOf, sideBySide } from "../rig/timing.js";
 
 const SECONDS = 6;
-const ROUNDS = 3;
+const ROUNDS = 5;
 const BENCH: string = fileURLToPath(new URL("..", import.meta.url));
 
 const compared = ([ours, theirs]: [number, number], peer: string): string =>
