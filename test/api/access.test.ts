@@ -97,5 +97,6 @@ it("refuses what names no point, and another workspace's agent", async () => {
   for (const at of ["yesterday", "-1", "1.5", "99999", "2030-02-30", "2030-01-01T00:00:00"]) {
     expect((await team.admin.send("GET", `/v1/agents/support/access?at=${at}`)).status, at).toBe(400);
   }
+  await other.admin.get("/v1/events?wait=25");
   expect((await other.admin.send("GET", `/v1/agents/${team.agent.id}/access?at=1`)).status).toBe(404);
 });
