@@ -85,10 +85,11 @@ function refuseCrowded(value: unknown, what: string): void {
 
 export function parse<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
   refuseCrowded(value, what);
-  const parsed = schema.safeParse(value);
-  if (parsed.success) return parsed.data;
+  const quick = schema.safeParse(value);
   // Options slow a parse down, so only a failed one is made again with them.
-  const errors = (schema.safeParse(value, { error: plainly }).error as z.ZodError).issues
+  const parsed = quick.success ? quick : schema.safeParse(value, { error: plainly });
+  if (parsed.success) return parsed.data;
+  const errors = parsed.error.issues
     .slice(0, FAULTS_NAMED)
     .map(({ path, message }): Fault => ({ path: cut(path.join("."), 200), message: cut(message, 300) }));
   const faults = errors.map(({ path, message }) => (path === "" ? message : `${path}: ${message}`));

@@ -80,7 +80,8 @@ export const callRoutes: Route[] = [
       const view = queued
         ? await awaitCall(request, call.callId, patienceFor(call))
         : await callView(workspace, run, call);
-      if (call.output?.from === "load") return loadReply(request, view, call.output.skill.bodyDigest);
+      if (view.status === "completed" && call.output?.from === "load")
+        return loadReply(request, view, call.output.skill.bodyDigest);
       return { status: api.isOpen(view.status) ? 202 : 200, body: view };
     },
   }),
