@@ -137,9 +137,10 @@ export const Message = Call.extend({
 export type Message = z.infer<typeof Message>;
 
 export const CallResult = z
-  .strictObject({ output: z.unknown().optional(), error: z.union([z.string(), JsonObject]).optional() })
+  .strictObject({ output: z.unknown().optional(), error: z.union([z.string(), JsonObject]).nullish() })
   .refine(
-    (result) => (result.output === undefined) !== (result.error === undefined),
+    // Many serializers write null for the one that is absent.
+    ({ output, error }) => (error == null ? output !== undefined : output == null),
     "needs exactly one of output and error",
   );
 export type CallResult = z.input<typeof CallResult>;

@@ -17,7 +17,7 @@ export function reportResult({ run }: Scene, call: Call, result: CallResult): Ru
     throw conflict("call_cancelled", "This call was cancelled, so it takes no result.");
   }
   if (call.status !== "running") return [];
-  if (result.error === undefined) return [endCall(run, call, "completed", result.output)];
+  if (result.error == null) return [endCall(run, call, "completed", result.output)];
   const message = typeof result.error === "string" ? result.error : JSON.stringify(result.error);
   return [endCall(run, call, "failed", message, "tool_error")];
 }

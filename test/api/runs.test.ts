@@ -113,6 +113,21 @@ describe("turns", () => {
 });
 
 describe("a client call", () => {
+  it("takes a result that has null for its other field", async () => {
+    await holding("refund");
+    const run = await team.run();
+    const report = async (result: object) => {
+      const { callId } = await run.call("refund");
+      const { status, body } = await team.runner.send("POST", `${run.path}/calls/${callId}/result`, result);
+      return status === 200 ? [body.status, body.output] : status;
+    };
+    expect(await report({ output: "Paid.", error: null })).toEqual(["completed", "Paid."]);
+    expect(await report({ output: null, error: "Declined." })).toEqual(["failed", "Declined."]);
+    expect(await report({ output: null, error: null })).toEqual(["completed", null]);
+    expect(await report({ output: "Paid.", error: "Declined." })).toBe(400);
+    expect(await report({ error: null })).toBe(400);
+  });
+
   it("is authorized once, however many twins race, and keeps its first result", async () => {
     const tool = await holding("lookup");
     const run = await team.run();
