@@ -4,6 +4,8 @@ import type { Blobs } from "../platform/ports.js";
 import { blobKey } from "./layout.js";
 
 const CACHED_CHARACTERS = 16 * 1024 * 1024;
+/** About what its key, its place in the cache and a small parsed value take. */
+const ENTRY_BYTES = 1000;
 
 interface Cached {
   text: string;
@@ -15,7 +17,7 @@ interface Cached {
 export class BlobCache {
   readonly #cache = new LRUCache<string, Cached>({
     maxSize: CACHED_CHARACTERS,
-    sizeCalculation: ({ text }: Cached): number => text.length + 200,
+    sizeCalculation: ({ text }: Cached): number => text.length + ENTRY_BYTES,
   });
 
   constructor(private readonly blobs: Blobs) {}

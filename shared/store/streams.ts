@@ -7,6 +7,8 @@ import { readSnapshot, SNAPSHOT_EVERY } from "./snapshots.js";
 import { applyCommit, emptyStream, type Stream } from "./stream.js";
 
 const REWEIGH_EVERY = 64;
+/** Most runs are short, soon over, and quick to read again. Keeping more would only keep the dead ones. */
+const MOST_STREAMS = 3000;
 
 /** The streams of one fold that this instance keeps warm. */
 export class Streams<State, Event> {
@@ -18,7 +20,7 @@ export class Streams<State, Event> {
     readonly fold: Fold<State, Event>,
     private readonly maxWeight: number,
   ) {
-    this.#warm = new LRUCache({ maxSize: maxWeight });
+    this.#warm = new LRUCache({ max: MOST_STREAMS, maxSize: maxWeight });
   }
 
   isWarm(workspaceId: string, name: string): boolean {
