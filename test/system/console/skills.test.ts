@@ -114,7 +114,7 @@ describe("writing", () => {
     await see(page.getByRole("heading", { name: "No skills yet" }));
   });
 
-  it("leaves an imported skill's text and trust level alone when only its files change", async () => {
+  it("leaves an imported skill's text alone when only its files change, and its trust level through an edit", async () => {
     const { admin } = await newTeam(stage.server.admin);
     const markdown = manifest("Late Parcels");
     await admin.post("/v1/skills/import", { markdown, files: [{ path: "old.md", content: "" }] });
@@ -130,7 +130,10 @@ describe("writing", () => {
     });
     await tab(page, "Edit");
     await write(page, manifest("late-parcels"));
-    await see(page.getByRole("status", { name: "Findings" }), "from imported to org");
+    await see(page.getByRole("status", { name: "Findings" }), "Valid");
+    await button(page, "Save draft").click();
+    await see(button(page, "Publish version 3"));
+    expect(await admin.get("/v1/skills/late-parcels")).toMatchObject({ version: 3, trustLevel: "imported" });
   });
 
   it("shows where a task skill is used", async () => {
