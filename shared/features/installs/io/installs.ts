@@ -19,7 +19,7 @@ import {
 } from "../installs.js";
 import { markInstalled } from "./ever-installed.js";
 
-// These keys are permanent: docs/reference/storage.md describes them.
+// These keys are permanent.
 
 function installKey({ id }: Workspace, installId: string): ItemKey {
   return { partition: partitionOf(id, "installs"), sort: installId };

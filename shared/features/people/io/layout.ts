@@ -1,7 +1,7 @@
 import type { ItemKey } from "../../../platform/ports.js";
 import { partitionOf } from "../../../store/layout.js";
 
-// Where this feature's items are stored. These keys are permanent: docs/reference/storage.md describes them.
+// Where this feature's items are stored. These keys are permanent.
 
 /** Names, addresses, the values of claims, and the salt. Each is erasable text, and goes into backups. */
 export function peoplePartition(workspaceId: string): string {
