@@ -30,6 +30,8 @@ interface DefinitionKind<Stored extends Named, Flags> {
   noun: string;
   /** Where it is not the noun with an s. */
   plural?: string;
+  /** Whether it takes --owners. Policies and providers have none, since only ADMIN may change them. */
+  hasOwners?: boolean;
   resource(client: Skillgate): Resource<Stored>;
   addFlags(command: Command): Command;
   /** The fields that the flags set. `base` is the definition without them, for flags that set part of a field. */
@@ -67,12 +69,15 @@ export function addDefinitionCommands<Stored extends Named, Flags>(
 ): void {
   type Saving = Context<Flags & { file?: string; name?: string; owners?: string[] }>;
   const { noun, resource } = kind;
-  const saving = (usage: string, description: string): Command =>
-    kind.addFlags(
-      clientCommand(parent, usage, description)
-        .option("-f, --file <path>", "a YAML or JSON definition, or - for standard input; other options override it")
-        .option(...OWNERS_OPTION),
+  const saving = (usage: string, description: string): Command => {
+    const command = clientCommand(parent, usage, description);
+    command.option(
+      "-f, --file <path>",
+      "a YAML or JSON definition, or - for standard input; other options override it",
     );
+    if (kind.hasOwners) command.option(...OWNERS_OPTION);
+    return kind.addFlags(command);
+  };
   const saved = (verb: string): ((stored: Stored) => string) => {
     return (stored: Stored): string =>
       withWarnings(`${verb} ${noun} ${stored.name} (${stored.id}).${kind.summary?.(stored) ?? ""}`, stored.warnings);

@@ -16,6 +16,12 @@ it("gives every command a description, --help and --json", () => {
   }
 });
 
+it("offers --owners only for what can have owners", () => {
+  const offering = leaves(createProgram()).filter(({ options }) => options.some(({ long }) => long === "--owners"));
+  const groups = new Set(offering.map((command) => (command.parent?.parent ? command.parent : command).name()));
+  expect([...groups].sort()).toEqual(["agents", "flows", "import", "skills", "tools"]);
+});
+
 it("names the commands of a group when one is mistyped", async () => {
   await expect(createProgram().parseAsync(["keys", "lsit"], { from: "user" })).rejects.toThrow(
     '"keys" has no command "lsit". It has: list, create, revoke.',

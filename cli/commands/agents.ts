@@ -19,6 +19,7 @@ export function addAgents(program: Command): void {
     group(program, "agents", "Define agents, and the tools that each may call without an approval"),
     {
       noun: "agent",
+      hasOwners: true,
       resource: (client: Skillgate): Skillgate["agents"] => client.agents,
       addFlags,
       fromFlags,

@@ -22,6 +22,7 @@ export function addFlows(program: Command): void {
   const flows = group(program, "flows", "Define and publish the workflows that skills and agents refer to");
   addDefinitionCommands(flows, {
     noun: "flow",
+    hasOwners: true,
     resource: (client: Skillgate): Skillgate["flows"] => client.flows,
     addFlags,
     fromFlags,

@@ -22,6 +22,7 @@ interface ToolFlags {
 export function addTools(program: Command): void {
   addDefinitionCommands(group(program, "tools", "Define the tools that skills and agents refer to"), {
     noun: "tool",
+    hasOwners: true,
     resource: (client: Skillgate): Skillgate["tools"] => client.tools,
     addFlags,
     fromFlags,
