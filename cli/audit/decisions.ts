@@ -3,6 +3,7 @@ import type { Skillgate } from "../../sdk/client.js";
 import type { Actor } from "../../shared/contract/common.js";
 import type { EventType, LedgerEvent } from "../../shared/contract/events.js";
 import type { Vote } from "../../shared/contract/policies.js";
+import { timeSpan } from "../../shared/ledger/filter.js";
 
 export interface DecisionFlags {
   agent?: string;
@@ -68,6 +69,11 @@ export async function readDecisions(
     if (event.type !== "standing_approval_created" || event.data.approvalId === null) events.push(event);
   }
   const known = await readKnown(client, agentId);
+  // A mistyped filter must not pass for a report that nothing was decided.
+  if (agentId !== undefined && known.agentNames.size === 0)
+    throw new Error(`The log has no agent ${JSON.stringify(agentId)}. Check the name, or give the agent's id.`);
+  const span = timeSpan({ from, to });
+  if (span.from && span.to && span.from > span.to) throw new Error(`--from (${from}) is after --to (${to}).`);
   return pLimit(READS_AT_ONCE).map(events, async (event: Deciding): Promise<Decision> => {
     const { at, position, data } = event;
     const agent = "agentId" in data ? (known.agentNames.get(data.agentId) ?? data.agentId) : null;

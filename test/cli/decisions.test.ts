@@ -79,6 +79,19 @@ it("gives one row for each decision, with every voter, also of a deleted agent",
   expect(await cli.text("audit", "approvals")).toMatch(/denied +execution +bob/);
 });
 
+it.each([
+  [["--agent", "suport"], 'The log has no agent "suport"'],
+  [["--from", "2030-02-01", "--to", "2030-01-31"], "is after --to"],
+])("refuses %j, rather than report that nothing was decided", async (flags, message) => {
+  const result = await cli.run("audit", "approvals", "--csv", ...flags);
+  expect(result).toMatchObject({ status: 1, stdout: "", stderr: expect.stringContaining(message) });
+});
+
+it("reports no decisions for a span that has none", async () => {
+  const flags = ["--agent", "support", "--from", "2001-01-31T10:00:00Z", "--to", "2001-01-31"];
+  expect(await cli.text("audit", "approvals", ...flags)).toBe("None.");
+});
+
 it("writes CSV in which no cell is a formula", async () => {
   const lines = (await cli.text("audit", "approvals", "--csv")).split("\n");
   expect(lines).toHaveLength(6);
