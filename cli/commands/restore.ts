@@ -17,9 +17,10 @@ export function addRestore(program: Command): void {
 async function run(file: string, _: unknown, command: Command): Promise<void> {
   const flags = siteFlags(command, { viaApi: false });
   const { restoreBackup } = await import("../backup/put-back.js");
+  const { secretLabel } = await import("../../shared/store/layout.js");
   const { header, secrets } = await restoreBackup(file, flags);
   const { workspaceId, size, rootHash } = header;
-  const missingSecrets = flags.withoutSecrets ? secrets.map(({ name }) => name) : [];
+  const missingSecrets = flags.withoutSecrets ? secrets.map(({ name }) => secretLabel(name)) : [];
   if (missingSecrets.length > 0) note(`These secrets were left out: ${missingSecrets.join(", ")}.`);
   const done = { workspaceId, size, rootHash, missingSecrets };
   await print(

@@ -214,7 +214,7 @@ it.each<[string, (text: string) => string]>([
 it("reads a file that Windows saved, leaves secrets out only when told, and never restores over a workspace", async () => {
   scratch.write({ "saved.jsonl": `\ufeff${readFileSync(at("team.jsonl"), "utf8").replaceAll("\n", "\r\n")}\r\n` });
   expect((await cli.run("restore", "saved.jsonl", "--data", "bare", "--without-secrets")).stderr).toContain(
-    "left out: secrets/SHOP",
+    "left out: secrets/SHOP,",
   );
   expect((await cli.run("restore", "team.jsonl", "--data", "bare")).stderr).toContain("already holds");
   expect((await secondProcess.run("restore", "team.jsonl", "--data", server.dataDir)).stderr).toContain(
