@@ -3,7 +3,7 @@ import * as z from "zod";
 import { Digest, Time } from "../contract/common.js";
 import type { Commit } from "../ledger/commit.js";
 
-// A backup is JSON Lines. This form is permanent: docs/guides/backup.md describes it.
+// A backup is JSON Lines. This form is permanent. docs/guides/backup.md gives an overview.
 
 export const FORMAT = "skillgate-backup";
 export const VERSION = 1;
@@ -46,12 +46,18 @@ export const Line = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("secret"),
     name: z.string().regex(/^(secrets|signing|subscriptions)\/\w[\w.-]*(@\w+)?$/),
+    // Null if the secret was left out.
     sealed: z.string().nullable(),
   }),
+  // A file, body or definition, in base64.
   z.object({ type: z.literal("blob"), digest: Digest, content: z.string() }),
+  // In the ledger's order, with each event's payload text or null.
   z.object({ type: z.literal("commit"), commit: StoredCommit, payloads: z.array(z.string().nullable()).optional() }),
+  // A transcript or a saved model loop.
   z.object({ type: z.literal("checkpoint"), runId: RunId, name: SortKey, state: z.string() }),
+  // A person's name and address, a claim's value, or the salt of their digests.
   z.object({ type: z.literal("people"), name: SortKey, text: z.string() }),
+  // `keyFile` is where the key that encrypts the secrets was during the backup.
   z.object({ type: z.literal("end"), keyFile: z.string().optional(), sha256: z.string() }),
 ]);
 export type Line = z.infer<typeof Line>;

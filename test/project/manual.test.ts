@@ -18,6 +18,7 @@ const PAGES = [
   "guides/keys",
   "guides/owners",
   "guides/usage",
+  "guides/audit",
   "guides/erasure",
   // Last, because it leaves a policy that holds every publication.
   "reference/publishing",

@@ -28,6 +28,11 @@ export function terminal(cwd: string, env: Record<string, string>) {
     const [, file, content] = /^cat > (\S+) <<'END'\n(.*)END$/s.exec(command) ?? [];
     const [, folder] = /^mkdir -p (\S+)$/.exec(command) ?? [];
     const [, args] = /^(?:npx )?skillgate (.*)/s.exec(command) ?? [];
+    const [, redirected, target] = /^(skillgate .*) > (\w+\.\w+)$/.exec(command) ?? [];
+    if (target) {
+      writeFileSync(join(cwd, target), `${await type(redirected!)}\n`);
+      return "";
+    }
     if (args) return cliWith({ cwd, env, input }).text(...wordsOf(args));
     if (piped) return type(piped, `${echoed}\n`);
     if (variable) variables[variable] = await type(captured!);
