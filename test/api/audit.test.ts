@@ -153,7 +153,7 @@ it("keeps reading for auditors and rotating for admins", async () => {
 });
 
 it("writes a log that verifies, in the order that its own relay gave it", async () => {
-  const history = await honestHistory(deployment.operator);
+  const history = await honestHistory(deployment);
   await wholeLog(deployment.platform, history, history.runIds);
   await vi.waitFor(async () => {
     const events = await wholeLog(deployment.platform, history);

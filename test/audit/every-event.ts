@@ -1,12 +1,7 @@
-import { vi } from "vitest";
-import { personIdOf } from "../../shared/features/people/access.js";
-import { startSession } from "../../shared/features/people/sessions.js";
-import { digestOf } from "../../shared/kernel/digest.js";
-import { required } from "../../shared/kernel/table.js";
-import { Workspace } from "../../shared/store/workspace.js";
-import { environmentOf } from "../models/stage.js";
 import type { Deployment } from "../support/deployment.js";
-import { callOf, startProvider } from "../support/scripted-provider.js";
+import { startIdentityProvider } from "../support/identity-provider.js";
+import { withModel } from "../support/models.js";
+import { callOf } from "../support/scripted-provider.js";
 import { manifest, newTeam, type Team } from "../support/team.js";
 import { wholeLog } from "./exports.js";
 import { honestHistory } from "./honest-history.js";
@@ -19,25 +14,24 @@ const MINUTE = 60_000;
 
 export async function logOfEveryEvent(deployment: Deployment) {
   const team = await newTeam(deployment.operator);
+  return wholeLog(deployment.platform, team, await causeEveryEvent(deployment, team));
+}
+
+/** Returns the ids of its runs. Only a workspace that an older release began also gets `rules_edition_raised`. */
+export async function causeEveryEvent(deployment: Deployment, team: Team) {
   await addUselessKeys(team, deployment);
-  const { runIds } = await honestHistory(deployment.operator, team);
-  const model = await startProvider(callOf("skill__refunds"), "Refunded.");
-  for (const [name, value] of Object.entries(environmentOf("openai", model.origin))) vi.stubEnv(name, value);
-  try {
+  const { runIds } = await honestHistory(deployment, team);
+  return withModel(deployment, [callOf("skill__refunds"), "Refunded."], async (url) => {
     runIds.push(...(await endCallsInEveryWay(team, deployment)), await propose(team));
-    await changeDefinitions(team, model.origin);
+    await changeDefinitions(team, url);
     runIds.push(await changeSkills(team));
-    await administer(team, model.origin);
+    await administer(team, url);
     runIds.push(await reviewPublishing(team));
     const voting = await vote(team);
-    runIds.push(voting.id);
     // A provider for people ends the votes of keys, and reading the run records that.
-    await managePeople(team, deployment, model.origin, () => voting.read("waits"));
-    return await wholeLog(deployment.platform, team, runIds);
-  } finally {
-    vi.unstubAllEnvs();
-    await model.close();
-  }
+    await managePeople(team, () => voting.read("waits"));
+    return [...runIds, voting.id];
+  });
 }
 
 /** The keys in whose name events are forged. They are found by these names. */
@@ -200,34 +194,18 @@ async function vote(team: Team) {
   return run;
 }
 
-/** These go straight to the store, with no provider to sign in at. The tests of signing in verify their own logs. */
-async function managePeople(
-  { workspaceId }: Team,
-  { platform }: Deployment,
-  issuer: string,
-  whileConnected: () => Promise<unknown>,
-) {
-  const workspace = await Workspace.open(platform, workspaceId);
-  const { catalog } = workspace;
-  const admin = { actor: { type: "key" as const, keyId: catalog.keys.order[0] } };
-  const record = (type: string, data: object) => workspace.changeCatalog(admin, () => [{ type, data } as any]);
-  const access = [{ group: "staff", claims: [], groups: [], scopes: ["SKILLS:READ"] }];
-  const defaults = { secretName: null, requestScopes: [], authParams: [], groupsClaim: "groups", workloads: false };
-  const provider = { providerId: "provider_1", issuer, clientId: "gate", sessionSeconds: 600, access, ...defaults };
-  await record("identity_provider_created", { ...provider, name: "old" });
-  await record("identity_provider_updated", { ...provider, name: "corp" });
-  await whileConnected();
-
-  const identity = {
-    provider: required(catalog.identityProviders, "provider", "corp"),
-    claims: { iss: issuer, sub: "someone", groups: ["staff"] },
-    token: { digest: digestOf("token"), expiresAt: new Date(platform.now() + MINUTE).toISOString() },
-    salt: "salt",
-  };
-  const session = { keyId: "key_session", hash: digestOf("session") };
-  const personId = personIdOf(identity.salt, issuer, "someone");
-  const actor = { type: "key" as const, keyId: session.keyId, personId };
-  await workspace.changeCatalog({ actor }, (_, now) => startSession(catalog, identity, session, now));
-  for (const verb of ["suspended", "resumed", "suspended", "erased"]) await record(`person_${verb}`, { personId });
-  await record("identity_provider_deleted", { providerId: provider.providerId, name: "corp" });
+async function managePeople({ admin }: Team, whileConnected: () => Promise<unknown>) {
+  const idp = await startIdentityProvider();
+  try {
+    const access = [{ group: "staff", claims: { email: "leaver@example.com" }, scopes: ["SKILLS:READ"] }];
+    const { id } = await idp.connect(admin, { name: "old", access });
+    await admin.ok("PATCH", `/v1/identity-providers/${id}`, { name: "corp" });
+    await whileConnected();
+    const { id: personId } = await idp.person(admin, "leaver", ["staff"]);
+    for (const verb of ["suspend", "resume", "suspend"]) await admin.post(`/v1/people/${personId}/${verb}`, {});
+    await admin.post("/v1/erasures", { personId });
+    await admin.ok("DELETE", `/v1/identity-providers/${id}`);
+  } finally {
+    await idp.close();
+  }
 }

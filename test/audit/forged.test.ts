@@ -11,7 +11,7 @@ let honest: any[];
 let log: any[];
 
 beforeAll(async () => {
-  const history = await honestHistory(deployment.operator);
+  const history = await honestHistory(deployment);
   honest = await wholeLog(deployment.platform, history, history.runIds);
   // Runs may be relayed late, so this order is as honest, and lets a forgery add catalog events at one place.
   honest = [

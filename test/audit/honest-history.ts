@@ -1,22 +1,15 @@
-import { vi } from "vitest";
 import { childRunId } from "../../shared/features/runs/io/runs.js";
-import { environmentOf } from "../models/stage.js";
-import type { Api } from "../support/api.js";
-import { callOf, startProvider } from "../support/scripted-provider.js";
+import type { Deployment } from "../support/deployment.js";
+import { withModel } from "../support/models.js";
+import { callOf } from "../support/scripted-provider.js";
 import { Driver, manifest, newTeam, type Team } from "../support/team.js";
 
 export const TASK = { name: "Triage", description: "Sorts", input_schema: { type: "object" }, system_prompt: "Sort." };
 
 /** A real server's history with each kind of load and call in it. Each call's id says what it is. */
-export async function honestHistory(operator: Api, team?: Team) {
-  const model = await startProvider(...["Sorted.", "Tested.", callOf("skill__notes"), "Helped.", "Hello."]);
-  for (const [name, value] of Object.entries(environmentOf("openai", model.origin))) vi.stubEnv(name, value);
-  try {
-    return await play(team ?? (await newTeam(operator)));
-  } finally {
-    vi.unstubAllEnvs();
-    await model.close();
-  }
+export function honestHistory(deployment: Deployment, team?: Team) {
+  const script = ["Sorted.", "Tested.", callOf("skill__notes"), "Helped.", "Hello."];
+  return withModel(deployment, script, async () => play(team ?? (await newTeam(deployment.operator))));
 }
 
 async function play(team: Team) {

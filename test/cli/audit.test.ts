@@ -17,7 +17,7 @@ let events: any[];
 let exported: string;
 
 beforeAll(async () => {
-  history = await honestHistory(deployment.operator);
+  history = await honestHistory(deployment);
   cli = cliWith({ cwd: folder.path, env: { SKILLGATE_URL: history.admin.url, SKILLGATE_API_KEY: history.admin.key } });
   events = await wholeLog(deployment.platform, history, history.runIds);
   exported = await cli.text("audit", "export", "--blobs", "blobs");

@@ -13,13 +13,13 @@ export interface Deployment {
   close(): Promise<void>;
 }
 
-async function deploy(): Promise<Deployment> {
+export async function deploy(dataDir?: string): Promise<Deployment> {
   let ahead = 0;
   const now = () => Date.now() + ahead;
   const server =
     process.env.TEST_STORE === "dynamodb"
       ? await (await import("./aws/fleet.js")).startFleet(now)
-      : await startServer({ now, allowedHosts: ["127.0.0.1"] });
+      : await startServer({ dataDir, now, allowedHosts: ["127.0.0.1"] });
   return {
     operator: server.admin,
     platform: server.platform,

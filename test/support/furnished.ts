@@ -51,7 +51,7 @@ export async function furnish(operator: Api, receiver: string) {
   await admin.post(`/v1/subscriptions/${subscription.id}/pause`);
   const idp = await startIdentityProvider();
   const provider = await idp.connect(admin, { access: [{ group: "staff", scopes: ["SKILLS:READ"] }] });
-  const person = await idp.person(admin, "ana", ["staff"]).finally(idp.close);
+  const person = await idp.person(admin, "member", ["staff"]).finally(idp.close);
   await admin.ok("PATCH", "/v1/identity-providers/corp", { issuer: "https://localhost:9" });
 
   /** By the segment of the path that comes before the parameter. */

@@ -47,13 +47,17 @@ export class Driver {
 /** A fresh workspace with an admin, one agent, and that agent's own key. The admin also reviews. */
 export async function newTeam(operator: Api, agentFields: object = {}) {
   const workspace = await operator.post("/v1/workspaces", { name: "team" });
-  const admin = operator.as(workspace.key);
+  return teamIn(workspace.id, operator.as(workspace.key), agentFields);
+}
+
+/** The same, in a workspace that exists. */
+export async function teamIn(workspaceId: string, admin: Api, agentFields: object = {}) {
   const agent = await admin.post("/v1/agents", { name: "support", ...agentFields });
   const keyWith = async (scopes: string[], more: object = {}) =>
-    operator.as((await admin.post("/v1/keys", { name: "key", scopes, ...more })).key);
+    admin.as((await admin.post("/v1/keys", { name: "key", scopes, ...more })).key);
   const runner = await keyWith(["RUNS:WRITE"], { agentId: agent.id });
   return {
-    workspaceId: workspace.id as string,
+    workspaceId,
     admin,
     agent,
     runner,
