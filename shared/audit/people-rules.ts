@@ -63,8 +63,8 @@ function judgeSession({ data, at, catalogVersion }: CurrentEvent<"session_starte
     if (follows && !wasSuspended(history, personId, earlier.from, catalogVersion)) return undefined;
     return finding("beyond_provider", "it has no token, and renews no session that its person could renew");
   }
-  const isFresh = token.expiresAt > at && !history.usedTokens.has(token.digest);
-  history.usedTokens.add(token.digest);
+  const isFresh = token.expiresAt > at && !history.usedTokens.has(token.hash);
+  history.usedTokens.add(token.hash);
   return isFresh ? undefined : finding("token_reused", "its ID token had expired, or was exchanged before");
 }
 

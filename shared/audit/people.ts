@@ -82,7 +82,7 @@ export function gives({ access, sessionSeconds }: ProviderRecord, session: Sessi
   const { shown, scopes, groups, expiresAt, startedAt } = session;
   const matching = access
     .filter((entry) => entry.group === null || shown.groups.includes(entry.group))
-    .filter((entry) => entry.claims.every(({ digest }) => shown.claims.includes(digest)));
+    .filter((entry) => entry.claims.every(({ hash }) => shown.claims.includes(hash)));
   const hasGroup = (name: string): boolean =>
     matching.some((entry) => entry.groups.includes(name)) ||
     (shown.groups.includes(name) && access.some((entry) => entry.group === name));

@@ -4,6 +4,7 @@ import * as z from "zod";
 // purpose: the API may gain a required field or a lower limit, while an event that was stored must stay valid for ever.
 
 export const id = z.string();
+/** Name its field `hash` unless a blob is stored under it: `check` and audit exports look for the blob of each `…digest`. */
 export const Digest = z.string().regex(/^sha256:[0-9a-f]{64}$/, "must be sha256: and 64 lower-case hex digits");
 export const Time = z.iso.datetime();
 

@@ -7,7 +7,7 @@ import { Scope } from "./workspace-events.js";
 
 const AccessEntry = z.object({
   group: z.string().nullable(),
-  claims: z.array(z.object({ name: z.string(), digest: Digest })),
+  claims: z.array(z.object({ name: z.string(), hash: Digest })),
   groups: z.array(z.string()),
   scopes: z.array(Scope),
 });
@@ -51,7 +51,7 @@ export const peopleEvents = {
       expiresAt: Time,
       shown: Shown,
       token: z
-        .object({ digest: Digest, expiresAt: Time })
+        .object({ hash: Digest, expiresAt: Time })
         .nullable()
         .describe("The ID token, which is not accepted again. Null for a renewal."),
       renews: id.optional().describe("The session that this one follows."),

@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
+import { blobsNamedIn } from "../../shared/audit/blobs.js";
 import { Replay } from "../../shared/audit/replay.js";
 import { newestSchemas } from "../../shared/events/types.js";
 import { changeSettings } from "../../shared/features/identity/workspace.js";
+import { blobKey } from "../../shared/store/layout.js";
 import { Workspace } from "../../shared/store/workspace.js";
 import { openReleasedFolder } from "../events/released.js";
 import { useDeployment } from "../support/deployment.js";
@@ -56,6 +58,15 @@ it("finds nothing wrong with the honest log, however early or late its runs are 
   // Each run event as early as it can be: just after the catalog version that it names.
   const runsFirst = honest.toSorted((one, other) => one.catalogVersion - other.catalogVersion);
   for (const log of [honest, catalogFirst(honest), runsFirst]) expect(verify(signedExport(log)).findings).toEqual([]);
+});
+
+it("has a blob for every digest that `check` and an export take for one", async () => {
+  for (const event of honest) {
+    for (const { name } of blobsNamedIn(JSON.stringify(event))) {
+      const size = await deployment.platform.blobs.size(blobKey(event.workspaceId, `sha256:${name}`));
+      expect(size, `A blob of ${event.type}`).toBeDefined();
+    }
+  }
 });
 
 it("finds nothing wrong with a request whose key was revoked while it ran, for 15 minutes", async () => {

@@ -37,14 +37,14 @@ export function shownBy({ access, groupsClaim }: ProviderFields, claims: JsonObj
   );
   return {
     groups: unique(access.flatMap(({ group }) => (group !== null && tokenGroups.has(group) ? group : []))),
-    claims: unique(named.flatMap(({ digest }) => (tokenClaims.has(digest) ? digest : []))),
+    claims: unique(named.flatMap(({ hash }) => (tokenClaims.has(hash) ? hash : []))),
   };
 }
 
 export function accessFor(entries: AccessEntry[], shown: Shown): Access {
   const matching = entries.filter(
     ({ group, claims }) =>
-      (group === null || shown.groups.includes(group)) && claims.every(({ digest }) => shown.claims.includes(digest)),
+      (group === null || shown.groups.includes(group)) && claims.every(({ hash }) => shown.claims.includes(hash)),
   );
   const namedGroups = shown.groups.filter((name) => entries.some(({ group }) => group === name));
   return {

@@ -15,8 +15,8 @@ export const sessionEvolvers = {
     addKey(catalog, { ...key, name: `${name} session`, principal, agentId: null, sessionId: key.keyId }, stamp);
     expireAt(catalog, key.expiresAt, key.keyId);
     if (!token) return;
-    catalog.usedTokens.add(token.digest);
-    expireAt(catalog, token.expiresAt, token.digest);
+    catalog.usedTokens.add(token.hash);
+    expireAt(catalog, token.expiresAt, token.hash);
   },
   identity_provider_updated(catalog, data): void {
     endSessions(catalog, data.providerId, (session) => !wouldStillGive(catalog, data, session));

@@ -86,7 +86,7 @@ function secretNameIn(clientSecret: string): string {
 function storedEntry({ group, claims = {}, groups = [], scopes }: api.AccessEntry, salt: string): AccessEntry {
   return {
     group: group ?? null,
-    claims: sorted(claims).map(([name, value]) => ({ name, digest: digestOfValue(salt, name, value) })),
+    claims: sorted(claims).map(([name, value]) => ({ name, hash: digestOfValue(salt, name, value) })),
     groups: unique(groups),
     scopes: unique(scopes),
   };

@@ -41,7 +41,7 @@ export function startSession(catalog: Catalog, identity: Identity, session: NewS
   const provider = unchangedProvider(catalog, identity.provider);
   // A used token is forgotten when it expires, so from that moment on it must be refused as expired.
   if (token && token.expiresAt <= now) throw badToken("it has expired");
-  if (token && catalog.usedTokens.has(token.digest)) throw badToken("it was exchanged before");
+  if (token && catalog.usedTokens.has(token.hash)) throw badToken("it was exchanged before");
   const personId = provider.workloads ? null : personIdOf(salt, claims.iss, claims.sub);
   if (catalog.people.byId.get(personId ?? "")?.suspended) {
     throw new Problem(403, "suspended", "You are suspended in this workspace. An administrator can resume you.");

@@ -20,7 +20,7 @@ export function providerView(
     access: access.map(({ group, claims, groups, scopes }) => ({
       ...(group !== null && { group }),
       ...(claims.length > 0 && {
-        claims: Object.fromEntries(claims.map(({ name, digest }) => [name, values.get(digest) ?? digest])),
+        claims: Object.fromEntries(claims.map(({ name, hash }) => [name, values.get(hash) ?? hash])),
       }),
       ...(groups.length > 0 && { groups }),
       scopes,

@@ -114,5 +114,5 @@ export async function droppingUnusedValues<T>(workspace: Workspace, change: () =
 
 function claimsInUse({ identityProviders }: Catalog): Set<string> {
   const entries = [...identityProviders.byId.values()].flatMap(({ access }) => access);
-  return new Set(entries.flatMap(({ claims }) => claims.map(({ digest }) => digest)));
+  return new Set(entries.flatMap(({ claims }) => claims.map(({ hash }) => hash)));
 }

@@ -54,7 +54,7 @@ export async function recordSession(
   const signed = idToken?.slice(0, idToken.lastIndexOf("."));
   // `exp` may have a fraction, and the store takes only whole milliseconds.
   const expiry = Math.min(Math.max(0, Math.floor(Number(claims.exp) * 1000)), END_OF_TIME);
-  const token = signed && { digest: saltedDigest(salt, "token", signed), expiresAt: new Date(expiry).toISOString() };
+  const token = signed && { hash: saltedDigest(salt, "token", signed), expiresAt: new Date(expiry).toISOString() };
   const identity: Identity = { provider, claims, salt, token: token || null };
   const personId = provider.workloads ? undefined : personIdOf(salt, claims.iss, claims.sub);
   const actor = { type: "key" as const, keyId: session.keyId, personId };
