@@ -24,11 +24,14 @@ function exportsOf(file: string): string[] {
   return [...declared, ...listed, ...passed];
 }
 
+/** TypeScript's `private` and `protected` leave no trace at run time. */
+const NOT_PUBLIC = ["constructor", "path", "pages", "whole"];
+
 function methodsOf(object: object): string[] {
   const prototype = Object.getPrototypeOf(object);
   if (prototype === Object.prototype) return [];
   return [
-    ...Object.getOwnPropertyNames(prototype).filter((name) => !["constructor", "path", "pages"].includes(name)),
+    ...Object.getOwnPropertyNames(prototype).filter((name) => !NOT_PUBLIC.includes(name)),
     ...methodsOf(prototype),
   ];
 }
@@ -37,9 +40,22 @@ function flagsOf(command: Command, above = ""): string[] {
   const name = `${above}${command.name()}`;
   return [
     name,
-    ...command.options.map(({ long }) => `${name} ${long}`),
+    ...command.aliases().map((alias) => `${above}${alias}`),
+    ...command.options.flatMap(({ long, short, argChoices = [] }) =>
+      [long, short, ...argChoices.map((choice) => `${long} ${choice}`)]
+        .filter(Boolean)
+        .map((flag) => `${name} ${flag}`),
+    ),
     ...command.commands.flatMap((inner) => flagsOf(inner, `${name} `)),
   ];
+}
+
+/** The public fields and methods of the classes and interfaces that a file exports, as `Skillgate.table`. */
+function membersOf(file: string): string[] {
+  const declarations = readFileSync(join(ROOT, file), "utf8").matchAll(/^export (?:class|interface) (\w+)(.*?)^}/gms);
+  return [...declarations].flatMap(([, owner, body]) =>
+    [...body!.matchAll(/^ {2}(?:readonly )?(?!constructor)(\w+)\??[:(]/gm)].map(([, member]) => `${owner}.${member}`),
+  );
 }
 
 /** All that outside programs are written against. */
@@ -58,6 +74,7 @@ export function surface() {
     ...methodsOf(client).map((method) => `client.${method}`),
     ...resources.flatMap(([name, resource]) => methodsOf(resource).map((method) => `client.${name}.${method}`)),
     ...[...props.matchAll(/^ +readonly (\w+\??):/gm)].map(([, prop]) => `prop: ${prop}`),
+    ...["infra/skillgate.ts", "infra/parts/subscription.ts"].flatMap(membersOf).map((name) => `skillgate/cdk: ${name}`),
     ...flagsOf(createProgram()),
   ];
   return {
