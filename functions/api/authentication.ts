@@ -62,8 +62,3 @@ export function requireScope(key: Key, anyOf: Scope[]): void {
 export function originOf({ host, "x-forwarded-proto": scheme }: Caller["headers"]): string {
   return `${scheme === "https" ? "https" : "http"}://${host}`;
 }
-
-/** The address at which people reach the console. Behind CloudFront or a proxy, that is not the request's own. */
-export function siteOf({ config }: Platform, origin: string): string {
-  return config.publicUrl ?? origin;
-}

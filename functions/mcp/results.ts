@@ -1,6 +1,7 @@
 import type { CallToolResult, ImageContent, TextContent } from "@modelcontextprotocol/server";
 import { type Image, splitImages } from "../../shared/contract/images.js";
 import { type Call as CallView, isOpen } from "../../shared/contract/runs.js";
+import { siteOf } from "../../shared/features/identity/io/site.js";
 import { callView } from "../../shared/features/runs/io/views.js";
 import type { Call, RunContext } from "../../shared/features/runs/state.js";
 import { findTarget } from "../../shared/features/runs/targets.js";
@@ -54,7 +55,7 @@ function outputOf({ output = null, erased }: CallView): { text: string; images: 
 function notEnded(caller: Caller, { run }: RunContext, call: Call): string {
   const { callId, name, authority } = call;
   const { approvalId } = blockedBy(run, call) ?? {};
-  const origin = caller.workspace.platform.config.publicUrl ?? caller.origin;
+  const origin = siteOf(caller.workspace.platform, caller.origin);
   const running = authority?.capability.delivery
     ? `${name} has started, and keeps its result for later. Go on meanwhile, and do not call it again.`
     : `${name} is still running, so do not call it again.`;

@@ -1,6 +1,7 @@
 import pLimit from "p-limit";
 import * as api from "../../../shared/contract/shares.js";
 import type { Agent } from "../../../shared/features/agents/state.js";
+import { siteOf } from "../../../shared/features/identity/io/site.js";
 import { conformingDescription } from "../../../shared/features/sharing/conforming.js";
 import { readableSkill, readableSkills } from "../../../shared/features/sharing/io/readable.js";
 import { isBundle, READS_AT_ONCE, servedDigest, servedType } from "../../../shared/features/sharing/io/served.js";
@@ -17,8 +18,8 @@ import { type KeylessRoute, keylessRoute } from "../route.js";
 export const SHARE_PREFIX = "sgs";
 const WELL_KNOWN = ".well-known/agent-skills";
 
-export function linkOf({ config }: Platform, origin: string, token: string): string {
-  return `${config.publicUrl ?? origin}/v1/shared/${token}`;
+export function linkOf(platform: Platform, origin: string, token: string): string {
+  return `${siteOf(platform, origin)}/v1/shared/${token}`;
 }
 
 async function openShare(platform: Platform, token: string): Promise<{ workspace: Workspace; agent: Agent }> {

@@ -1,5 +1,6 @@
 import type { CatalogEvent } from "../../../shared/catalog/events.js";
 import * as api from "../../../shared/contract/identity-providers.js";
+import { siteOf } from "../../../shared/features/identity/io/site.js";
 import {
   claimValues,
   droppingUnusedValues,
@@ -17,7 +18,6 @@ import {
 } from "../../../shared/features/people/providers.js";
 import type { Provider } from "../../../shared/features/people/state.js";
 import { providerView } from "../../../shared/features/people/views.js";
-import { siteOf } from "../authentication.js";
 import { crudRoutes } from "../crud-routes.js";
 import { cursorListing } from "../listings.js";
 import type { Caller, Route } from "../route.js";

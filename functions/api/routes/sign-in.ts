@@ -1,9 +1,9 @@
 import { pageOf } from "../../../shared/contract/common.js";
 import * as api from "../../../shared/contract/sessions.js";
+import { siteOf } from "../../../shared/features/identity/io/site.js";
 import { collectLogin, denyLogin, startLogin, waitingLogin } from "../../../shared/features/people/io/logins.js";
 import { CALLBACK_PATH, finishSignIn, startSignIn } from "../../../shared/features/people/io/sign-in.js";
 import { Workspace } from "../../../shared/store/workspace.js";
-import { siteOf } from "../authentication.js";
 import { type KeylessRoute, keylessRoute } from "../route.js";
 
 /** Signing in with a browser: for the console itself, or to confirm a command line's code. */

@@ -1,9 +1,10 @@
 import type { JsonObject } from "../../../contract/common.js";
 import type * as api from "../../../contract/review.js";
 import type { SkillFile } from "../../../contract/skills.js";
-import { type Author, SYSTEM, type Workspace } from "../../../store/workspace.js";
+import { SYSTEM, type Workspace } from "../../../store/workspace.js";
 import { resolveNeeds } from "../../agents/capabilities.js";
 import { defineCapability } from "../../agents/io/capability-views.js";
+import { type Reader, siteOf } from "../../identity/io/site.js";
 import { inspectVersion } from "../../inspection/io/inspections.js";
 import { requireOwners } from "../../owners/rule.js";
 import { votingView } from "../../policies/views.js";
@@ -14,15 +15,8 @@ import { isStale } from "../staleness.js";
 import type { Proposal } from "../state.js";
 import { type Side, sidesOf, submissionOf, underReview } from "./sides.js";
 
-/** Who is reading, and at which address they reached the API. */
-interface Reader {
-  workspace: Workspace;
-  author: Author;
-  origin: string;
-}
-
 export function proposalUrl(workspace: Workspace, origin: string, id: string): string {
-  return `${workspace.platform.config.publicUrl ?? origin}/proposals/${id}`;
+  return `${siteOf(workspace.platform, origin)}/proposals/${id}`;
 }
 
 export async function proposalView(reader: Reader, proposal: Proposal): Promise<api.Proposal> {

@@ -5,17 +5,11 @@ import type { Workspace } from "../../../store/workspace.js";
 import { identityOf } from "../../agents/capabilities.js";
 import { defineCapability } from "../../agents/io/capability-views.js";
 import { isShell } from "../../agents/shells.js";
+import { type Reader, siteOf } from "../../identity/io/site.js";
 import { type VotingView, votingView } from "../../policies/views.js";
 import { type Detail, markdownOf } from "../../skills/io/versions.js";
 import { refuseReviewer } from "../approvals.js";
 import type { Approval, Run } from "../state.js";
-
-interface Reader {
-  workspace: Workspace;
-  author: { actor: Actor };
-  /** The scheme and host at which the API was reached. The review link uses it unless a public URL is set. */
-  origin: string;
-}
 
 export async function approvalView(
   { workspace, origin, author }: Reader,
@@ -54,7 +48,7 @@ export async function approvalView(
     decidedBy: approval.decidedBy,
     decidedAt: approval.decidedAt,
     reason: approval.reason,
-    reviewUrl: `${workspace.platform.config.publicUrl ?? origin}/approvals/${id}`,
+    reviewUrl: `${siteOf(workspace.platform, origin)}/approvals/${id}`,
     ...votingOn(workspace.catalog, approval, author.actor),
   };
 }
