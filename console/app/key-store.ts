@@ -1,10 +1,8 @@
+import { newListeners } from "../ui/listeners.js";
+
 const NAME = "skillgate.key";
 const IS_SESSION = "skillgate.isSession";
-const listeners = new Set<() => void>();
-
-function changed(): void {
-  for (const listener of listeners) listener();
-}
+const { watch, changed } = newListeners();
 
 export function storedKey(): string | null {
   return sessionStorage.getItem(NAME) ?? localStorage.getItem(NAME);
@@ -43,12 +41,12 @@ export function forgetEveryKey(): string[] {
 }
 
 export function watchKey(listener: () => void): () => void {
-  listeners.add(listener);
+  const stop = watch(listener);
   addEventListener("storage", listener);
   // Back can bring a whole page out of the browser's memory, as it was before signing out.
   addEventListener("pageshow", listener);
   return (): void => {
-    listeners.delete(listener);
+    stop();
     removeEventListener("storage", listener);
     removeEventListener("pageshow", listener);
   };

@@ -1,18 +1,10 @@
 import { useId, useLayoutEffect, useSyncExternalStore } from "react";
+import { newListeners } from "../ui/listeners.js";
 
 // Every form with unsaved changes is listed here, so that whatever would end it can ask first.
 
 const forms = new Set<string>();
-const listeners = new Set<() => void>();
-
-function changed(): void {
-  for (const listener of listeners) listener();
-}
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const { watch, changed } = newListeners();
 
 function release(id: string): void {
   if (forms.delete(id)) changed();

@@ -1,15 +1,9 @@
 import { type ReactNode, useSyncExternalStore } from "react";
 import { dateTime, duration } from "../text/format.js";
+import { newListeners } from "./listeners.js";
 
-const listeners = new Set<() => void>();
-setInterval((): void => {
-  for (const listener of listeners) listener();
-}, 1000);
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
-}
+const { watch, changed } = newListeners();
+setInterval(changed, 1000);
 
 /** A value computed from the current time. All users share one timer, and re-render only when their value changes. */
 export function useClock<T extends string | boolean>(read: (now: number) => T): T {

@@ -1,6 +1,7 @@
 import { CircleAlert, CircleCheck, X } from "lucide-react";
 import { type ReactNode, useSyncExternalStore } from "react";
 import { IconButton } from "./button.js";
+import { newListeners } from "./listeners.js";
 import { Visible } from "./visible.js";
 
 interface Toast {
@@ -10,22 +11,17 @@ interface Toast {
 }
 
 const SHOWN_MS = { success: 4000, danger: 12_000 };
-const listeners = new Set<() => void>();
+const { watch, changed } = newListeners();
 let toasts: Toast[] = [];
 let lastId = 0;
 
 function show(next: Toast[]): void {
   toasts = next;
-  for (const listener of listeners) listener();
+  changed();
 }
 
 function dismiss(id: number): void {
   show(toasts.filter((one) => one.id !== id));
-}
-
-function watch(listener: () => void): () => void {
-  listeners.add(listener);
-  return () => listeners.delete(listener);
 }
 
 /** Returns a function that takes the toast away early. */
