@@ -1,4 +1,5 @@
 // How several skills are imported together. The command line and the console both go by this.
+import { isManifestPath } from "../shared/contract/skill-files.js";
 import type { ImportedSkill, ImportSkill, SkillFile } from "../shared/contract/skills.js";
 import type { Bundle, BundleFile } from "./bundle.js";
 import type { Skillgate } from "./client.js";
@@ -83,7 +84,7 @@ export class ImportPlan {
 /** A stored version's files, as a save names them to keep them. */
 export function filesBesideManifest(files: SkillFile[]): BundleFile[] {
   return files
-    .filter(({ path }: SkillFile): boolean => path.toLowerCase() !== "skill.md")
+    .filter(({ path }: SkillFile): boolean => !isManifestPath(path))
     .map(({ path, executable, digest }: SkillFile): BundleFile => ({ path, executable, digest }));
 }
 

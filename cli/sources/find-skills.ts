@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, join, parse, resolve } from "node:path";
 import type { Warning } from "../../shared/contract/common.js";
+import { isManifestPath } from "../../shared/contract/skill-files.js";
 import { Problem } from "../../shared/kernel/problem.js";
 import { isPassedOver } from "../../shared/manifest/leftovers.js";
-import { isManifestPath } from "../../shared/manifest/paths.js";
 import { type Bundle, loneSkill, skillsIn, type TreeSkill } from "../../shared/manifest/tree.js";
 import { readZip } from "../../shared/manifest/zip.js";
 import { onDisk } from "../input/file.js";

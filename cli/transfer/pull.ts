@@ -1,8 +1,8 @@
 import pLimit from "p-limit";
 import type { Skillgate } from "../../sdk/client.js";
+import { isManifestPath } from "../../shared/contract/skill-files.js";
 import type { SkillFile } from "../../shared/contract/skills.js";
 import { digestOf } from "../../shared/kernel/digest.js";
-import { isManifestPath } from "../../shared/manifest/paths.js";
 import type { SkillFile as FileToWrite } from "../../shared/manifest/tree.js";
 import { writeFolder } from "./write-folder.js";
 

@@ -4,8 +4,8 @@ import type { Skillgate } from "../../sdk/client.js";
 import type { DeclaredCapabilities, ToolDefinition } from "../../shared/contract/definitions.js";
 import type { Inspection } from "../../shared/contract/inspection.js";
 import type { ProposalDetail } from "../../shared/contract/review.js";
+import { type FileChange, fileChanges, kindOfChange } from "../../shared/contract/skill-files.js";
 import type { SkillFile, SkillVersionDetail } from "../../shared/contract/skills.js";
-import { fileChanges } from "../../shared/features/proposals/differences.js";
 import { canonical } from "../../shared/kernel/digest.js";
 import { byPath } from "../../shared/manifest/paths.js";
 import { patchOf } from "../output/patch.js";
@@ -107,9 +107,11 @@ async function fileDiffs(before: Files | undefined, after: Files): Promise<FileD
     const bytes = Buffer.from(await side.read(path));
     return [isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : null, file.executable];
   };
-  const changed = Object.entries(fileChanges(before?.files ?? [], after.files)) as [FileDiff["change"], string[]][];
-  const files = changed.flatMap(([change, paths]): Pick<FileDiff, "path" | "change">[] =>
-    paths.map((path: string): Pick<FileDiff, "path" | "change"> => ({ path, change })),
+  const files = fileChanges(before?.files ?? [], after.files).flatMap(
+    (file: FileChange): Pick<FileDiff, "path" | "change">[] => {
+      const change = kindOfChange(file);
+      return change ? [{ path: file.path, change }] : [];
+    },
   );
   return pLimit(AT_ONCE).map(files.sort(byPath), async ({ path, change }): Promise<FileDiff> => {
     const [[old, wasExecutable], [now, executable]] = await Promise.all([read(before, path), read(after, path)]);

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { textOf } from "../../shared/contract/file-text.js";
+import { type FileChange, fileChanges, isManifestPath } from "../../shared/contract/skill-files.js";
 import type { SkillFile } from "../../shared/contract/skills.js";
 import { LIMITS } from "../../shared/kernel/limits.js";
 import { useAction } from "../app/queries.js";
@@ -13,7 +14,6 @@ import { download } from "../ui/download.js";
 import { Loaded } from "../ui/states.js";
 import { Visible } from "../ui/visible.js";
 import { DiffLines } from "./diff.js";
-import { type FileChange, fileChanges, isManifest } from "./files.js";
 
 /** One of the two versions that are compared. */
 export interface FileSource {
@@ -44,7 +44,7 @@ export function FileDiffs({ before, after, found }: Sides & { found: Found }): R
   const rank = (file: FileChange): number =>
     [
       hasNews(file),
-      file.changes.length > 0 && isManifest(file),
+      file.changes.length > 0 && isManifestPath(file.path),
       file.changes.length > 0 && scripts.has(file.path),
       true,
     ].indexOf(true);

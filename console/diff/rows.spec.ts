@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { fileChanges } from "./files.js";
+import { fileChanges } from "../../shared/contract/skill-files.js";
 import { diffRows, folded } from "./rows.js";
 
 const lines = (count: number, word: string) => Array.from({ length: count }, (_, n) => `${word} ${n + 1}\n`).join("");

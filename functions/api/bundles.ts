@@ -1,4 +1,5 @@
 import type { Warning } from "../../shared/contract/common.js";
+import { isManifestPath } from "../../shared/contract/skill-files.js";
 import type { FileInput, ImportSkill, SkillFile, Source } from "../../shared/contract/skills.js";
 import { withoutCredentials } from "../../shared/contract/sources.js";
 import type { Bundle } from "../../shared/features/skills/io/versions.js";
@@ -7,7 +8,6 @@ import { invalid, Problem, quote } from "../../shared/kernel/problem.js";
 import { checkFileCount, checkFiles } from "../../shared/manifest/file-checks.js";
 import { readManifestOnDemand } from "../../shared/manifest/on-demand.js";
 import type { Origin } from "../../shared/manifest/origin.js";
-import { isManifestPath } from "../../shared/manifest/paths.js";
 import { withPrefix } from "../../shared/manifest/prefix.js";
 import { decodeText } from "../../shared/manifest/text.js";
 import type { Workspace } from "../../shared/store/workspace.js";

@@ -1,7 +1,8 @@
 import type { Warning } from "../contract/common.js";
+import { isManifestPath } from "../contract/skill-files.js";
 import { LIMITS } from "../kernel/limits.js";
 import { overLimit, quote } from "../kernel/problem.js";
-import { byPath, invalidPath, isJunkFile, isManifestPath, normalPath } from "./paths.js";
+import { byPath, invalidPath, isJunkFile, normalPath } from "./paths.js";
 
 /** Checks the files beside SKILL.md, and gives them back in order of their normal paths. */
 export function checkFiles<T extends { path: string; size: number }>(given: T[]): { files: T[]; warnings: Warning[] } {

@@ -1,6 +1,7 @@
 import type { Warning } from "../contract/common.js";
+import { isManifestPath } from "../contract/skill-files.js";
 import { quote } from "../kernel/problem.js";
-import { folderOf, isJunkFile, isManifestPath } from "./paths.js";
+import { folderOf, isJunkFile } from "./paths.js";
 
 /** Names that only tools give to what they leave in a folder. `.skillgate` is a data folder, with the admin key. */
 const NAMES = new Set([

@@ -6,11 +6,6 @@ const NAME_BYTES = 255;
 const utf8 = new TextEncoder();
 const CLUTTER = /(?:^|\/)(?:__MACOSX|\.DS_Store|\.git)(?:\/|$)/i;
 
-/** Whether a path, counted from the skill's folder, is its SKILL.md, in any letter case. */
-export function isManifestPath(path: string): boolean {
-  return /^skill\.md$/i.test(path);
-}
-
 /** What archivers, Finder and git leave in a folder. */
 export function isJunkFile(path: string): boolean {
   return CLUTTER.test(path);

@@ -1,8 +1,9 @@
 import type { Warning } from "../contract/common.js";
+import { isManifestPath } from "../contract/skill-files.js";
 import { LIMITS } from "../kernel/limits.js";
 import { quote } from "../kernel/problem.js";
 import { leftoverWarnings, markedFolders } from "./leftovers.js";
-import { byPath, folderOf, isManifestPath } from "./paths.js";
+import { byPath, folderOf } from "./paths.js";
 import type { TreeEntry } from "./tree.js";
 
 export interface SkillFolder {

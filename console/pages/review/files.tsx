@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { ApprovalDetail } from "../../../shared/contract/review.js";
+import { fileChanges, isManifestPath } from "../../../shared/contract/skill-files.js";
 import { SectionLink } from "../../app/links.js";
 import { useSession } from "../../app/session.js";
-import { fileChanges, isManifest } from "../../diff/files.js";
 import { byteSize, plural } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Notice } from "../../ui/notice.js";
@@ -12,7 +12,7 @@ import type { Baseline } from "./baseline.js";
 
 export function Files({ approval, baseline }: { approval: ApprovalDetail; baseline?: Baseline | null }): ReactNode {
   const { can } = useSession();
-  const files = approval.files.filter((file) => !isManifest(file));
+  const files = approval.files.filter((file) => !isManifestPath(file.path));
   const changes = baseline?.content ? fileChanges(baseline.content.files, approval.files) : [];
   const removed = changes.filter(({ after }) => !after).map(({ path }) => path);
   if (files.length + removed.length === 0) return null;

@@ -2,10 +2,10 @@ import { FilePlus, FileUp, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { BundleFile } from "../../../sdk/bundle.js";
 import { readWorkingSkill } from "../../../sdk/working-version.js";
+import { isManifestPath } from "../../../shared/contract/skill-files.js";
 import type { SkillDetail } from "../../../shared/contract/skills.js";
 import { checkFiles } from "../../../shared/manifest/file-checks.js";
 import { useSession } from "../../app/session.js";
-import { isManifest } from "../../diff/files.js";
 import { useEdit } from "../../forms/edit.js";
 import { byteSize } from "../../text/format.js";
 import { Button, IconButton } from "../../ui/button.js";
@@ -30,7 +30,7 @@ interface Staged {
 type Draft = Record<string, Staged | undefined>;
 
 function draftOf(skill?: SkillDetail): Draft {
-  const files = skill?.files.filter((file) => !isManifest(file)) ?? [];
+  const files = skill?.files.filter((file) => !isManifestPath(file.path)) ?? [];
   return Object.fromEntries(
     files.map(({ path, size, executable, digest }) => [`/${path}`, { path, size, executable, content: digest }]),
   );

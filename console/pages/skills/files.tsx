@@ -3,11 +3,11 @@ import { type ReactNode, useState } from "react";
 import { Link, useSearchParams } from "react-router";
 import { filesBesideManifest } from "../../../sdk/import-plan.js";
 import type { WorkingSkill } from "../../../sdk/working-version.js";
+import { isManifestPath } from "../../../shared/contract/skill-files.js";
 import type { SkillDetail, SkillFile } from "../../../shared/contract/skills.js";
 import { useMayChange } from "../../app/owners.js";
 import { useAction } from "../../app/queries.js";
 import { useSession } from "../../app/session.js";
-import { isManifest } from "../../diff/files.js";
 import { byteSize } from "../../text/format.js";
 import { Badge } from "../../ui/badge.js";
 import { Button } from "../../ui/button.js";
@@ -32,7 +32,8 @@ export function Files({ skill }: { skill: WorkingSkill }): ReactNode {
   return (
     <Loaded query={query}>
       {({ files }) => {
-        const open = files.find(({ path }) => path === params.get("path")) ?? files.find(isManifest);
+        const open =
+          files.find(({ path }) => path === params.get("path")) ?? files.find(({ path }) => isManifestPath(path));
         if (!open) return null;
         return (
           <div className="browser">
@@ -60,7 +61,7 @@ export function Files({ skill }: { skill: WorkingSkill }): ReactNode {
               )}
             </div>
             <FileView skillId={skill.id} version={version} file={open}>
-              {writes && isWorking && !isManifest(open) && <Replace skill={skill} path={open.path} />}
+              {writes && isWorking && !isManifestPath(open.path) && <Replace skill={skill} path={open.path} />}
             </FileView>
           </div>
         );

@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../contract/common.js";
 import { type InspectedFile, isScript, textOf } from "../../contract/file-text.js";
+import { isManifestPath } from "../../contract/skill-files.js";
 import { digestOf } from "../../kernel/digest.js";
-import { byPath, isManifestPath } from "../../manifest/paths.js";
+import { byPath } from "../../manifest/paths.js";
 import type { Inspected } from "./changes.js";
 import { variablesIn } from "./env.js";
 import { countLines, type Excerpt, excerptsOf } from "./excerpts.js";

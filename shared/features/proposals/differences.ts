@@ -2,7 +2,7 @@ import type { Needs } from "../../catalog/events.js";
 import type { Catalog } from "../../catalog/state.js";
 import type { Inspection, Severity } from "../../contract/inspection.js";
 import type { ChangeCounts, NamedCapability, ProposalDetail } from "../../contract/review.js";
-import type { SkillFile } from "../../contract/skills.js";
+import { type FileChange, kindOfChange } from "../../contract/skill-files.js";
 import { identityOf, resolveNeeds } from "../agents/capabilities.js";
 
 type CapabilityChanges = ProposalDetail["capabilityChanges"];
@@ -24,26 +24,14 @@ function named(catalog: Catalog, needs: Needs | undefined): Map<string, NamedCap
   ]);
 }
 
-/** The paths that differ. A file whose executable bit changed has changed. */
-export function fileChanges(before: SkillFile[], after: SkillFile[]): Record<keyof ChangeCounts["files"], string[]> {
-  const old = new Map(before.map((file) => [file.path, file]));
-  const kept = new Set(after.map(({ path }) => path));
-  const differs = ({ path, digest, executable }: SkillFile): boolean =>
-    old.get(path)?.digest !== digest || old.get(path)?.executable !== executable;
-  const paths = after.filter(differs).map(({ path }) => path);
-  return {
-    added: paths.filter((path) => !old.has(path)),
-    changed: paths.filter((path) => old.has(path)),
-    removed: [...old.keys()].filter((path) => !kept.has(path)),
-  };
-}
-
 export function countChanges(
   { findings, scripts, hosts, env, allowedTools, hooks }: Inspection,
   capabilities: CapabilityChanges,
-  files: ReturnType<typeof fileChanges>,
+  files: FileChange[],
 ): ChangeCounts {
   const count = (severity: Severity): number => findings.filter((finding) => finding.severity === severity).length;
+  const filesThatAre = (kind: keyof ChangeCounts["files"]): number =>
+    files.filter((file) => kindOfChange(file) === kind).length;
   return {
     findings: { high: count("high"), medium: count("medium"), low: count("low") },
     scripts: scripts.length,
@@ -52,6 +40,6 @@ export function countChanges(
     allowedTools: allowedTools.length,
     hooks,
     capabilities: { added: capabilities.added.length, removed: capabilities.removed.length },
-    files: { added: files.added.length, changed: files.changed.length, removed: files.removed.length },
+    files: { added: filesThatAre("added"), changed: filesThatAre("changed"), removed: filesThatAre("removed") },
   };
 }

@@ -1,5 +1,5 @@
+import { isManifestPath } from "../../../../shared/contract/skill-files.js";
 import { isPassedOver } from "../../../../shared/manifest/leftovers.js";
-import { isManifestPath } from "../../../../shared/manifest/paths.js";
 import { loneSkill, skillsIn, type TreeEntry, type TreeSkill } from "../../../../shared/manifest/tree.js";
 
 /** Unlike a zip, a person's own folder may hold files that are not meant to be shared. */

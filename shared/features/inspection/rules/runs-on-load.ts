@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../contract/common.js";
-import { isManifestPath } from "../../../manifest/paths.js";
+import { isManifestPath } from "../../../contract/skill-files.js";
 import type { Excerpt } from "../excerpts.js";
 import type { Hit } from "../findings.js";
 import { hasHooks, offsetOfKey } from "../frontmatter.js";

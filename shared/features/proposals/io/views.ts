@@ -1,5 +1,6 @@
 import type { JsonObject } from "../../../contract/common.js";
 import type * as api from "../../../contract/review.js";
+import { fileChanges } from "../../../contract/skill-files.js";
 import type { SkillFile } from "../../../contract/skills.js";
 import { SYSTEM, type Workspace } from "../../../store/workspace.js";
 import { resolveNeeds } from "../../agents/capabilities.js";
@@ -10,7 +11,7 @@ import { requireOwners } from "../../owners/rule.js";
 import { votingView } from "../../policies/views.js";
 import { markdownOf } from "../../skills/io/versions.js";
 import { approveProposal, ballotOf, rejectProposal } from "../decisions.js";
-import { capabilityChanges, countChanges, fileChanges } from "../differences.js";
+import { capabilityChanges, countChanges } from "../differences.js";
 import { isStale } from "../staleness.js";
 import type { Proposal } from "../state.js";
 import { type Side, sidesOf, submissionOf, underReview } from "./sides.js";

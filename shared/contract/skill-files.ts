@@ -1,4 +1,4 @@
-import type { SkillFile } from "../../shared/contract/skills.js";
+import type { SkillFile } from "./skills.js";
 
 export interface FileChange {
   path: string;
@@ -8,7 +8,8 @@ export interface FileChange {
   changes: ("added" | "removed" | "changed" | "made executable" | "no longer executable")[];
 }
 
-export function isManifest({ path }: { path: string }): boolean {
+/** Whether a path, counted from the skill's folder, is its SKILL.md, in any letter case. */
+export function isManifestPath(path: string): boolean {
   return /^skill\.md$/i.test(path);
 }
 
@@ -27,4 +28,9 @@ export function fileChanges(earlier: SkillFile[], later: SkillFile[]): FileChang
   });
   const removed = [...left.values()].map((before): FileChange => ({ path: before.path, before, changes: ["removed"] }));
   return [...kept, ...removed];
+}
+
+/** In one word, in which a new executable bit is a change too. Undefined if the file is unchanged. */
+export function kindOfChange({ changes: [first] }: FileChange): "added" | "changed" | "removed" | undefined {
+  return first === "made executable" || first === "no longer executable" ? "changed" : first;
 }
