@@ -1,12 +1,10 @@
 import { type Command, Option } from "commander";
-import type { Severity } from "../../shared/contract/inspection.js";
+import { type InspectionFinding, isAtLeast, SEVERITIES, type Severity } from "../../shared/contract/inspection.js";
 import type { InspectedPath } from "../inspect/inspect.js";
 import { inspectionSection } from "../output/inspection.js";
 import { sections } from "../output/layout.js";
 import { type Format, print } from "../output/print.js";
 import { visibleLine } from "../output/visible.js";
-
-const SEVERITIES: Severity[] = ["high", "medium", "low"];
 
 export function addInspect(program: Command): void {
   program
@@ -23,17 +21,20 @@ export function addInspect(program: Command): void {
 async function run(paths: string[], options: Format & { sarif?: boolean; failOn?: Severity }): Promise<void> {
   const { inspectSkills } = await import("../inspect/inspect.js");
   const results = await inspectSkills(paths);
-  const failing = SEVERITIES.slice(0, SEVERITIES.indexOf(options.failOn as Severity) + 1);
-  if (results.some(({ error }) => error) || failing.some((severity) => count(results, severity) > 0))
-    process.exitCode = 1;
+  const { failOn } = options;
+  const isFailing = failOn && findingsOf(results).some(({ severity }) => isAtLeast(severity, failOn));
+  if (isFailing || results.some(({ error }) => error)) process.exitCode = 1;
   if (!options.sarif) return print(options, { results }, (): string => describe(results));
   const { sarifOf } = await import("../inspect/sarif.js");
   await print({ json: true }, sarifOf(results), String);
 }
 
+function findingsOf(results: InspectedPath[]): InspectionFinding[] {
+  return results.flatMap(({ inspection }) => inspection?.findings ?? []);
+}
+
 function count(results: InspectedPath[], severity: Severity): number {
-  return results.flatMap(({ inspection }) => inspection?.findings ?? []).filter((found) => found.severity === severity)
-    .length;
+  return findingsOf(results).filter((found) => found.severity === severity).length;
 }
 
 /** The counts come last, so that a long list does not scroll them off the screen. */
