@@ -21,18 +21,19 @@ export function proposalUrl(workspace: Workspace, origin: string, id: string): s
 }
 
 export async function proposalView(reader: Reader, proposal: Proposal): Promise<api.Proposal> {
-  return (await read(reader, proposal)).view;
+  return withContent(reader.workspace, await read(reader, proposal));
 }
 
 export async function proposalSummary(reader: Reader, proposal: Proposal): Promise<api.ProposalSummary> {
-  const { markdown, inspection, changes, ...summary } = await proposalView(reader, proposal);
-  return summary;
+  return (await read(reader, proposal)).summary;
 }
 
 export async function proposalDetail(reader: Reader, proposal: Proposal): Promise<api.ProposalDetail> {
   const { workspace } = reader;
   const { catalog } = workspace;
-  const { view, proposed, base, replaced } = await read(reader, proposal);
+  const reading = await read(reader, proposal);
+  const { proposed, base, replaced } = reading;
+  const view = await withContent(workspace, reading);
   const { capabilities, unavailable } = resolveNeeds(catalog, proposed.needs);
   const contentOf = async ({
     files,
@@ -55,7 +56,8 @@ export async function proposalDetail(reader: Reader, proposal: Proposal): Promis
 }
 
 interface Reading {
-  view: api.Proposal;
+  summary: api.ProposalSummary;
+  found: Pick<api.Proposal, "inspection" | "changes">;
   proposed: Side;
   base: Side | undefined;
   /** The `detailDigest` of the version whose SKILL.md it would replace. */
@@ -69,16 +71,15 @@ async function read({ workspace, author: { actor }, origin: address }: Reader, s
   const { id, origin, agentId, slug, skillId, version, status } = proposal;
   const review = await underReview(workspace, proposal);
   const { proposed, base } = await sidesOf(workspace, proposal, review.candidate);
-  const [submitted, history, markdown, found] = await Promise.all([
+  const [submitted, history, found] = await Promise.all([
     origin === "agent" ? submissionOf(workspace, proposal) : undefined,
     historyOf(workspace, proposal),
-    markdownOf(workspace, proposed),
     inspectVersion(workspace, { skillId, version: proposed, against: base ?? null }),
   ]);
   const capabilities = capabilityChanges(catalog, base?.needs, proposed.needs);
   const bindings = catalog.skills.byId.get(skillId ?? "")?.bindings.values() ?? [];
-  const view: api.Proposal = {
-    ...{ id, origin, agentId, slug, skillId, version, status, markdown, history, ...found },
+  const summary: api.ProposalSummary = {
+    ...{ id, origin, agentId, slug, skillId, version, status, history },
     agentName: catalog.agents.byId.get(agentId)?.name ?? null,
     runId: submitted?.runId ?? "",
     baseVersion: submitted ? submitted.baseVersion : (base?.version ?? null),
@@ -95,7 +96,11 @@ async function read({ workspace, author: { actor }, origin: address }: Reader, s
       requireOwners(catalog, actor, decide(catalog, review, actor, null));
     }),
   };
-  return { view, proposed, base, replaced: submitted ? submitted.baseDetailDigest : base?.detailDigest };
+  return { summary, found, proposed, base, replaced: submitted ? submitted.baseDetailDigest : base?.detailDigest };
+}
+
+async function withContent(workspace: Workspace, { summary, found, proposed }: Reading): Promise<api.Proposal> {
+  return { ...summary, ...found, markdown: await markdownOf(workspace, proposed) };
 }
 
 function sideView({ version, digest, trustLevel, source }: Side): api.Proposal["proposed"] {
