@@ -1,9 +1,9 @@
 import type { LedgerEvent } from "../contract/events.js";
 import { CATALOG } from "../ledger/commit.js";
 import { anyOfTypes } from "../ledger/filter.js";
-import type { Platform } from "../platform/ports.js";
+import type { Items, Platform } from "../platform/ports.js";
 import { cachedItem } from "../store/cached-item.js";
-import { cursorKey, partitionOf, receiverPath, secretPath, signingSecretPath, WORKSPACES } from "../store/layout.js";
+import { cursorKey, ledgerPartition, partitionOf, receiverPath, secretPath, signingSecretPath, WORKSPACES } from "../store/layout.js";
 import { entryOf } from "../store/ledger.js";
 import { scan } from "../store/scan.js";
 import { noteLooseSecret } from "../store/secret-values.js";
@@ -29,8 +29,7 @@ export async function upgradeWorkspace(platform: Platform, workspaceId: string, 
   let cursor = await cachedItem(items, key);
   if (cursor?.rank === FINISHED) return;
   if (!cursor) {
-    const first = await getEvenDamaged(items, partitionOf(workspaceId, CATALOG), 1);
-    if (first && first.condition !== "unchecked") return;
+    if (!(await isFromFirstRelease(items, workspaceId))) return;
     cursor = { ...key, value: String(now()) };
     await items.putIfAbsent(cursor);
   }
@@ -45,6 +44,13 @@ export async function upgradeWorkspace(platform: Platform, workspaceId: string, 
     if (timeUp()) return;
   }
   if (isLastPass) await items.putIfHigher({ ...cursor, rank: FINISHED });
+}
+
+async function isFromFirstRelease(items: Items, workspaceId: string): Promise<boolean> {
+  const first = await getEvenDamaged(items, partitionOf(workspaceId, CATALOG), 1);
+  if (first) return first.condition === "unchecked";
+  // A workspace that is still being created has no first commit either. One that has lost it has a ledger.
+  return (await items.range(ledgerPartition(workspaceId), { limit: 1, evenDamaged: true })).length > 0;
 }
 
 /** Whether `upgradeWorkspace` has begun, and has a pass left to make. */

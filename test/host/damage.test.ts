@@ -2,10 +2,11 @@ import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from "vitest";
 import { catalogFold } from "../../shared/catalog/fold.js";
-import { upgradeAll } from "../../shared/integrity/upgrade.js";
+import { isUpgrading, upgradeAll } from "../../shared/integrity/upgrade.js";
 import { digestOf } from "../../shared/kernel/digest.js";
 import { openEmbeddedPlatform } from "../../shared/platform/embedded/platform.js";
 import { Checkpoint } from "../../shared/store/checkpoints.js";
+import { WORKSPACES } from "../../shared/store/layout.js";
 import { readSnapshot, remakeSnapshot } from "../../shared/store/snapshots.js";
 import { storeOf } from "../../shared/store/store.js";
 import { RELEASED } from "../compatibility/surface.js";
@@ -13,6 +14,7 @@ import { cliWith } from "../support/cli.js";
 import { outcome } from "../support/contract.js";
 import { damage, damageFile, hashesOf, inBytes, inItems } from "../support/damage.js";
 import { startEndpoint } from "../support/endpoint.js";
+import { memoryPlatform } from "../support/memory.js";
 import { startServer, type TestServer, temporaryFolder } from "../support/server.js";
 import { EVENTUALLY, manifest } from "../support/team.js";
 
@@ -279,4 +281,12 @@ describe("a data folder of the first release, which has no checksums", () => {
     );
     expect(answer).toContain("is damaged, so it is not used");
   });
+});
+
+it("does not take a workspace that is being created for one of the first release", async () => {
+  const { platform, close } = memoryPlatform();
+  await platform.items.putIfAbsent({ partition: WORKSPACES, sort: "ws_new", value: "" });
+  await upgradeAll(platform);
+  expect(await isUpgrading(platform, "ws_new")).toBe(false);
+  close();
 });
