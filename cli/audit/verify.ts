@@ -1,17 +1,16 @@
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { BlobWalk, blobsListedIn, blobsNamedIn, type NamedBlob } from "../../shared/audit/blobs.js";
-import { type Finding, finding } from "../../shared/audit/finding.js";
+import { statSync } from "node:fs";
+import type { Finding } from "../../shared/audit/finding.js";
+import { Hashes } from "../../shared/audit/hashes.js";
 import { SavedCheckpoint } from "../../shared/audit/lines.js";
 import { type Report, Verifier } from "../../shared/audit/verifier.js";
 import type { Checkpoint } from "../../shared/contract/audit.js";
-import { sha256Hex } from "../../shared/kernel/digest.js";
 import { isSigned } from "../../shared/ledger/checkpoint.js";
 import { isPublicKey } from "../../shared/ledger/note.js";
 import { readDocument } from "../input/document.js";
 import { statFile } from "../input/file.js";
 import { type Format, print } from "../output/print.js";
 import { visibleLine } from "../output/visible.js";
+import { blobsIn } from "./blob-folder.js";
 import { readLines } from "./read-lines.js";
 
 export interface VerifyFlags extends Format {
@@ -46,22 +45,14 @@ export async function verifyExport(path: string, flags: VerifyFlags): Promise<vo
     throw new Error(`${JSON.stringify(flags.blobs)} is not a folder. Give --blobs the folder that the export wrote.`);
   }
   const since = flags.since === undefined ? undefined : await readSaved(flags.since);
-  const thread = isWorthAThread(path) ? new (await import("./judge-thread.js")).JudgeThread() : undefined;
-  const verifier = new Verifier({ publicKey, since }, thread);
-  const walk = new BlobWalk();
-  const checkBlobs = (folder: string, blobs: NamedBlob[]): void => {
-    for (const blob of walk.fresh(blobs)) {
-      const found = readBlob(folder, blob.name);
-      if ("code" in found) verifier.addFinding(found);
-      else if (blob.listsFiles) checkBlobs(folder, blobsListedIn(found));
-    }
-  };
+  const thread = isWorthAThread(path)
+    ? new (await import("./hash-thread.js")).HashThread(since, flags.blobs)
+    : undefined;
+  const hashes = thread ?? new Hashes(since, blobsIn(flags.blobs));
+  const verifier = new Verifier({ publicKey, since }, hashes);
   try {
     for await (const lines of readLines(path)) {
-      for (const line of lines) {
-        const leaf = verifier.read(line);
-        if (leaf !== undefined && flags.blobs !== undefined) checkBlobs(flags.blobs, blobsNamedIn(leaf));
-      }
+      for (const line of lines) verifier.read(line);
       if (verifier.hasGivenUp) break;
       await thread?.send();
     }
@@ -73,7 +64,7 @@ export async function verifyExport(path: string, flags: VerifyFlags): Promise<vo
   const report = verifier.finish();
   const given = { signer: publicKey, rollback: since, blobs: flags.blobs };
   const unchecked = (["signer", "rollback", "blobs"] as const).filter((what) => given[what] === undefined);
-  const result: Result = { ok: report.findings.length === 0, ...report, blobs: walk.count, unchecked };
+  const result: Result = { ok: report.findings.length === 0, ...report, blobs: hashes.report.blobCount, unchecked };
   if (!result.ok) process.exitCode = 1;
   await print(flags, result, (): string => describe(result));
 }
@@ -91,15 +82,6 @@ async function readSaved(path: string): Promise<Checkpoint> {
   if (!isSigned(data))
     throw new Error(`The checkpoint in ${name} does not match its own signature, so it was changed.`);
   return data;
-}
-
-function readBlob(folder: string, name: string): Buffer | Finding {
-  const path = join(folder, name);
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
-    return finding("blob_missing", `It names the blob sha256:${name}, but ${path} is missing.`);
-  }
-  const bytes = readFileSync(path);
-  return sha256Hex(bytes) === name ? bytes : finding("blob_changed", `The blob ${path} does not match its digest.`);
 }
 
 function describe({ ok, events, checkpoint, findings, unlisted, blobs, unchecked }: Result): string {

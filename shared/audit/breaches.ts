@@ -8,24 +8,13 @@ import { quote } from "../kernel/problem.js";
 import { type Findings, list, type Verdict } from "./finding.js";
 import { Replay } from "./replay.js";
 
-/**
- * Checks that each event was authorised. It is independent of the check of hashes and signatures, so it can run in
- * another thread.
- */
-export interface Judge {
-  /** Takes the log's next event, whose shape was checked. `leaf` is the same event as text. */
-  next(event: LedgerEvent, line: number, leaf: string): void;
-  /** The log is whole, and ends here. */
-  end(): void;
-  readonly findings: Findings;
-}
-
 /** Replays the rules, and lists what breaks them. */
-export class Breaches implements Judge {
+export class Breaches {
   readonly findings: Findings = { listed: [], unlisted: 0 };
   readonly #replay = new Replay();
   #previous: { event: LedgerEvent; line: number } | undefined;
 
+  /** Takes the log's next event, whose shape was checked. */
   next(event: LedgerEvent, line: number): void {
     const current = upcast<CurrentEvent>(event);
     this.#report(this.#replay.judgeFollower(current));
@@ -33,6 +22,7 @@ export class Breaches implements Judge {
     this.#report(this.#replay.next(current));
   }
 
+  /** The log is whole, and ends here. */
   end(): void {
     this.#report(this.#replay.judgeFollower());
   }

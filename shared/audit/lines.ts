@@ -8,10 +8,11 @@ import { isKnownVersion, schemasOf } from "../events/versions.js";
 import { quote } from "../kernel/problem.js";
 import { type Finding, finding, type Verdict } from "./finding.js";
 import { leafOf } from "./leaves.js";
-import { Sums } from "./locator.js";
+import { MOST_STRETCHES } from "./locator.js";
 
 export const SavedCheckpoint = Checkpoint.extend({ rotations: Checkpoint.shape.rotations.default([]) });
 
+const Sums = z.array(z.tuple([z.int(), z.int()])).max(MOST_STRETCHES);
 const LastLine = z.strictObject({ checkpoint: SavedCheckpoint.strict(), locator: Sums.optional() });
 export type LastLine = z.infer<typeof LastLine>;
 

@@ -1,15 +1,12 @@
-import * as z from "zod";
-
 // A root hash shows that some event changed, but not which. So an export ends with two sums for each range of events:
 // of their hashes, and of each hash times its position. After one edit, dividing the change in the second sum by the
 // change in the first gives the position. The sums are unsigned and only a hint: the root hash alone decides validity.
 
 /** The largest prime below 2^26, so that every product is exact. */
 const PRIME = 67_108_859;
-const MOST_STRETCHES = 64;
+export const MOST_STRETCHES = 64;
 
-export const Sums = z.array(z.tuple([z.int(), z.int()])).max(MOST_STRETCHES);
-export type Sums = z.infer<typeof Sums>;
+export type Sums = [plain: number, weighted: number][];
 
 export class Locator {
   sums: Sums = [];

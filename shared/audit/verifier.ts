@@ -1,11 +1,10 @@
 import type { Checkpoint } from "../contract/audit.js";
 import type { LedgerEvent } from "../contract/events.js";
-import { rootHash } from "../ledger/merkle.js";
-import { Breaches, type Judge } from "./breaches.js";
-import { type Finding, type Findings, finding, list, merged } from "./finding.js";
-import { Leaves } from "./leaves.js";
+import { Breaches } from "./breaches.js";
+import { type Finding, finding, merged } from "./finding.js";
+import { type HashCheck, Hashes } from "./hashes.js";
 import { judgeShape, type LastLine, readLine } from "./lines.js";
-import { judgeGrowth, judgeRoot, judgeSigner, type Trust } from "./seal.js";
+import { judgeSigner, type Trust } from "./seal.js";
 
 export interface Report {
   events: number;
@@ -18,65 +17,55 @@ export interface Report {
 
 /** Verifies an export one line at a time, without keeping the events in memory. */
 export class Verifier {
-  readonly #leaves = new Leaves();
-  readonly #added: Findings = { listed: [], unlisted: 0 };
+  readonly #breaches = new Breaches();
+  #events = 0;
   #lines = 0;
   #last: LastLine | undefined;
   /** The first fault in the file's structure, such as a missing or unreadable line. No later event is checked. */
   #break: Finding | undefined;
   /** The first event that is not of a known shape. The rules cannot be replayed past it. */
   #misshapen: Finding | undefined;
-  #rootThen: string | undefined;
 
   constructor(
     private readonly trust: Trust = {},
-    private readonly judge: Judge = new Breaches(),
-  ) {
-    this.#noteRoot();
-  }
+    private readonly hashes: HashCheck = new Hashes(trust.since),
+  ) {}
 
   /** Whether reading further is pointless. After a gap, reading goes on to see if the event is only out of order. */
   get hasGivenUp(): boolean {
     return this.#break !== undefined && this.#break.code !== "dropped";
   }
 
-  /** Returns the event's canonical JSON if the line is the next event of the log. */
-  read(bytes: Buffer): string | undefined {
+  read(bytes: Buffer): void {
     const line = ++this.#lines;
     const read = this.hasGivenUp ? undefined : readLine(bytes);
-    const position = this.#leaves.size + 1;
-    if (!read) return undefined;
+    const position = this.#events + 1;
+    if (!read) return;
     if (this.#break) {
-      if (!("event" in read) || read.event.position !== position) return undefined;
+      if (!("event" in read) || read.event.position !== position) return;
       const message = `This event is out of order: it is on line ${line}.`;
       this.#break = { ...this.#break, code: "reordered", message };
     } else if (this.#last) this.#break = { code: "unsigned_events", line, message: "It follows the checkpoint." };
     else if ("fault" in read) this.#break = { ...read.fault, line };
     else if ("last" in read) {
       this.#last = read.last;
+      this.hashes.end(read.last);
       // A file that lacks events may end anywhere, and is reported as truncated.
-      if (read.last.checkpoint.size === this.#leaves.size && !this.#misshapen) this.judge.end();
+      if (read.last.checkpoint.size === this.#events && !this.#misshapen) this.#breaches.end();
     } else if (read.event.position !== position)
       this.#break = { ...gap(position, read.event.position), line, position };
     else {
-      this.#leaves.add(read.leaf);
-      this.#noteRoot();
-      if (!this.#misshapen) this.#pass(read.event, line, read.leaf);
-      return read.leaf;
+      this.#events++;
+      this.hashes.next(read.leaf, line);
+      if (!this.#misshapen) this.#pass(read.event, line);
     }
-    return undefined;
-  }
-
-  /** Adds a finding, such as a missing blob, at the event that was read last. */
-  addFinding(found: Finding): void {
-    list(this.#added, { line: this.#lines, position: this.#leaves.size, ...found });
   }
 
   finish(): Report {
-    const { listed, unlisted } = merged(this.judge.findings, this.#added);
+    const { listed, unlisted } = merged(this.#breaches.findings, this.hashes.report.blobFaults);
     const findings = [...this.#judgeFile(), ...(this.#misshapen ? [this.#misshapen] : []), ...listed];
     return {
-      events: this.#leaves.size,
+      events: this.#events,
       checkpoint: this.#last?.checkpoint ?? null,
       findings,
       unlisted,
@@ -84,30 +73,22 @@ export class Verifier {
   }
 
   #judgeFile(): Finding[] {
-    const { size } = this.#leaves;
+    const size = this.#events;
     if (this.#break) return [this.#break];
     if (!this.#last) {
       const end = size === 0 ? "The file is empty" : `The file ends after position ${size}, with no checkpoint`;
       return [finding("truncated", `${end}: it was cut short, or the export did not finish.`)];
     }
-    const { since } = this.trust;
     const unsigned = judgeSigner(this.#last.checkpoint, this.trust);
-    const changed = judgeRoot(this.#last, this.#leaves);
-    const rewritten = since && changed.length === 0 ? judgeGrowth(since, size, this.#rootThen) : undefined;
-    return [unsigned, ...changed, rewritten].filter((found) => found !== undefined);
+    return [...(unsigned ? [unsigned] : []), ...this.hashes.report.changes];
   }
 
-  #pass(event: LedgerEvent, line: number, leaf: string): void {
+  #pass(event: LedgerEvent, line: number): void {
     const misshapen = judgeShape(event);
     if (misshapen) {
       const message = `${misshapen.message} The rules were not replayed from here on.`;
       this.#misshapen = { ...misshapen, message, line, position: event.position };
-    } else this.judge.next(event, line, leaf);
-  }
-
-  #noteRoot(): void {
-    if (this.#leaves.size === this.trust.since?.size)
-      this.#rootThen = rootHash(this.#leaves.frontier).toString("base64");
+    } else this.#breaches.next(event, line);
   }
 }
 
