@@ -5,6 +5,7 @@ import type { LedgerEvent } from "../contract/events.js";
 import { editionBegunBy, newestEdition } from "../events/editions.js";
 import { Envelope } from "../events/envelope.js";
 import { isKnownVersion, schemasOf } from "../events/versions.js";
+import { compiled } from "../kernel/compiled.js";
 import { quote } from "../kernel/problem.js";
 import { type Finding, finding, type Verdict } from "./finding.js";
 import { leafOf } from "./leaves.js";
@@ -74,12 +75,9 @@ export function judgeShape(event: LedgerEvent): Verdict {
   );
 }
 
-const compiled = new Map<z.ZodType, z.ZodType>();
-
-/** A compiled schema says yes or no several times sooner, so the parser runs only to say what is wrong. */
+/** Saying yes or no is quicker than parsing, so the parser runs only to say what is wrong. */
 function errorOf(schema: z.ZodType, value: unknown): z.ZodError | undefined {
-  if (!compiled.has(schema)) compiled.set(schema, z.compile(schema));
-  return z.validate(compiled.get(schema) as z.ZodType, value) ? undefined : schema.safeParse(value).error;
+  return z.validate(compiled(schema), value) ? undefined : schema.safeParse(value).error;
 }
 
 function firstIssue({ issues: [issue] }: z.ZodError): string {

@@ -1,4 +1,5 @@
 import type * as z from "zod";
+import { compiled } from "../kernel/compiled.js";
 import type { StoredEvent } from "./envelope.js";
 import { Actor } from "./fields.js";
 import { type EventType, newestSchemas } from "./types.js";
@@ -19,7 +20,7 @@ export function assertStorable({
 }
 
 function assertFits(schema: z.ZodType, value: unknown, what: string): void {
-  const { data, error } = schema.safeParse(value);
+  const { data, error } = compiled(schema).safeParse(value);
   const refused = (why: string): Error => new Error(`The ${what} does not fit its stored schema: ${why}.`);
   if (error) throw refused(error.issues.map(({ path, message }) => `${path.join(".")} (${message})`).join(", "));
   const extra = droppedField(value, data);

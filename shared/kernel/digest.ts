@@ -11,9 +11,22 @@ const LONE_SURROGATE = /(?<!\\)(?:\\\\)*\\ud[89a-f]/;
 
 /** RFC 8785 text. Throws on what has no canonical form, such as a lone surrogate. */
 export function canonical(value: unknown): string {
-  const text = sorted(value) ?? "null";
+  const text = isPlainAndSorted(value) ? JSON.stringify(value) : (sorted(value) ?? "null");
   if (text.includes("\\ud") && LONE_SURROGATE.test(text)) throw new Error("A lone surrogate has no canonical form.");
   return text;
+}
+
+/** Whether `JSON.stringify` writes the canonical form by itself, which takes half the time again. */
+function isPlainAndSorted(value: unknown): boolean {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
+  if (typeof value !== "object") return Number.isFinite(value);
+  if (Array.isArray(value)) return value.every(isPlainAndSorted);
+  let previous = "";
+  for (const key in value) {
+    if (key < previous || !isPlainAndSorted(value[key as keyof object])) return false;
+    previous = key;
+  }
+  return Object.getPrototypeOf(value) === Object.prototype;
 }
 
 export function sha256Hex(content: string | Uint8Array): string {

@@ -1,3 +1,4 @@
+import type { LedgerEvent, StreamEvent } from "../contract/events.js";
 import { canonical } from "../kernel/digest.js";
 import { CATALOG, type Commit, eventsOf } from "./commit.js";
 import { appendLeaves, EMPTY_TREE, type Frontier } from "./merkle.js";
@@ -30,13 +31,19 @@ export function nextBatch(before: Frontier, commits: Commit[]): Batch {
   for (const commit of commits) {
     if (bytes >= FULL_AT_BYTES) break;
     for (const event of eventsOf(commit)) {
-      const text = canonical({ position: before.size + events.length + 1, ...event });
+      const text = canonical(placed(event, before.size + events.length + 1));
       events.push(text);
       bytes += Buffer.byteLength(text);
     }
     streams[commit.stream] = commit.streamVersion;
   }
   return { first: before.size + 1, frontier: appendLeaves(before, events), streams, events };
+}
+
+/** The fields are in alphabetical order, as a stored commit's are, so that `canonical` has nothing to sort. */
+function placed(event: StreamEvent, position: number): Record<keyof LedgerEvent, unknown> {
+  const { actor, at, catalogVersion, data, id, schemaVersion, stream, streamVersion, type, workspaceId } = event;
+  return { actor, at, catalogVersion, data, id, position, schemaVersion, stream, streamVersion, type, workspaceId };
 }
 
 /** The batch that follows `last` (undefined in an empty ledger), and the commits that did not fit into it. */

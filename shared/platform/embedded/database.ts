@@ -54,6 +54,9 @@ interface Write {
 
 /** One SQLite file, owned by this process. Writes that arrive together share a transaction, and so one fsync. */
 export class Database {
+  /** Told when a transaction has failed, before anything else can read. */
+  onRollback: () => void = () => {};
+
   readonly #db: DatabaseSyncInstance;
   #waiting: Write[] = [];
 
@@ -144,6 +147,7 @@ export class Database {
       this.#db.exec("COMMIT");
       for (const [index, { resolve }] of writes.entries()) resolve(results[index]);
     } catch (error) {
+      this.onRollback();
       for (const { reject } of writes) reject(new StoreUnavailable("SQLite could not write", { cause: error }));
       if (this.#db.isOpen && this.#db.isTransaction) this.#db.exec("ROLLBACK");
     }

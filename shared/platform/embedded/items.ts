@@ -1,17 +1,16 @@
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { LRUCache } from "lru-cache";
 import { checked, checksumToStore } from "../checksum.js";
 import type { Item, ItemKey, Items, Range } from "../ports.js";
 import type { Database, Statement } from "./database.js";
 import { Slots } from "./slots.js";
+import { Tails } from "./tails.js";
 
 const COLUMNS = "sort, value, slot, rank, expiresAt, checksum";
 const INSERT = `INSERT INTO items (partition, ${COLUMNS}, committedAt) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`;
 const RANGE = `SELECT ${COLUMNS} FROM items WHERE partition = ? AND sort > ? AND sort < ? ORDER BY sort`;
 /** After every sort key, which is ASCII. */
 const LAST = "\u0080";
-const ENDS_BYTES = 2_000_000;
 const MARKED_A_PAGE = 500;
 
 /** An array, which the driver makes much faster than an object. */
@@ -31,22 +30,16 @@ export class SqliteItems implements Items {
   onChange: (partition: string) => void = () => {};
 
   readonly #slots: Slots;
+  readonly #tails = new Tails();
   readonly #changes = new EventEmitter().setMaxListeners(0);
   readonly #sql: Record<
     "insert" | "raise" | "get" | "up" | "down" | "delete" | "expire" | "marked" | "unmark",
     Statement
   >;
-  /**
-   * By partition, a sort key after which there are no items. Each request asks for its streams' new commits, and
-   * usually there are none. No other process can write to the file, so that answer needs no query.
-   */
-  readonly #ends = new LRUCache<string, string>({
-    maxSize: ENDS_BYTES,
-    sizeCalculation: (end: string, partition: string): number => end.length + partition.length + 100,
-  });
 
   constructor(private readonly db: Database) {
     this.#slots = new Slots(db);
+    db.onRollback = (): void => this.#tails.clear();
     this.#sql = {
       insert: db.prepare(`${INSERT} ON CONFLICT DO NOTHING`),
       raise: db.prepare(
@@ -70,7 +63,11 @@ export class SqliteItems implements Items {
   }
 
   async putIfAbsent(item: Item): Promise<Item | undefined> {
-    const taken = await this.db.write(() => (this.#put(this.#sql.insert, item) ? undefined : this.#stored(item)));
+    const taken = await this.db.write(() => {
+      if (!this.#put(this.#sql.insert, item)) return this.#stored(item);
+      this.#tails.added(item);
+      return undefined;
+    });
     // Checked outside the transaction, so that a damaged item does not fail the other writes that share it.
     if (taken) return checked(taken.item, taken.checksum);
     this.#changes.emit(item.partition);
@@ -79,25 +76,35 @@ export class SqliteItems implements Items {
   }
 
   async putIfHigher(item: Item & { rank: number }): Promise<void> {
-    await this.db.write(() => this.#put(this.#sql.raise, item));
+    await this.db.write(() => {
+      this.#tails.dropUpTo(item);
+      this.#put(this.#sql.raise, item);
+    });
     this.#changes.emit(item.partition);
   }
 
   async get(key: ItemKey): Promise<Item | undefined> {
+    const recent = this.#tails.get(key);
+    if (recent) return recent;
     const found = this.#stored(key);
     return found && checked(found.item, found.checksum);
   }
 
-  async range(partition: string, { after = "", before = LAST, limit, reverse, evenDamaged }: Range): Promise<Item[]> {
-    const end = this.#ends.get(partition);
-    if (end !== undefined && end <= after) return [];
+  async range(partition: string, range: Range): Promise<Item[]> {
+    const { after = "", before = LAST, limit, reverse = false, evenDamaged } = range;
+    const recent = this.#tails.range(partition, { after, before, limit, reverse });
+    if (recent) return recent;
     const rows = (reverse ? this.#sql.down : this.#sql.up).all(partition, after, before, limit) as Row[];
-    if (!reverse && before === LAST && rows.length < limit) this.#ends.set(partition, rows.at(-1)?.[0] ?? after);
+    const reachedEnd = !reverse && before === LAST && rows.length < limit;
+    if (reachedEnd) this.#tails.endsAt({ partition, sort: rows.at(-1)?.[0] ?? after });
     return rows.map((row) => checked(this.#itemOf(partition, row), row[5] ?? undefined, evenDamaged));
   }
 
-  async delete({ partition, sort }: ItemKey): Promise<void> {
-    await this.db.write(() => this.#change(this.#sql.delete, partition, sort));
+  async delete(key: ItemKey): Promise<void> {
+    await this.db.write(() => {
+      this.#tails.dropUpTo(key);
+      this.#change(this.#sql.delete, key.partition, key.sort);
+    });
   }
 
   async *markedCommits(): AsyncGenerator<ItemKey[]> {
@@ -116,6 +123,8 @@ export class SqliteItems implements Items {
     await this.db.write(() => {
       for (const { partition, sort } of commits) this.#sql.unmark.run(partition, sort);
     });
+    // The relay has finished with these, so they need no longer be in memory.
+    for (const commit of commits) this.#tails.dropUpTo(commit);
   }
 
   watch(partition: string, milliseconds: number): Promise<void> {
@@ -149,8 +158,6 @@ export class SqliteItems implements Items {
   #put(statement: Statement, item: Item): boolean {
     const { partition, sort, value, aside, rank = null, expiresAt = null, committedAt = null } = item;
     const checksum = checksumToStore(item) ?? null;
-    // After a rollback or a delete this bound may be too high, which is harmless: it only costs a query.
-    if (sort > (this.#ends.peek(partition) ?? LAST)) this.#ends.set(partition, sort);
     return this.#slots.store(aside === undefined ? undefined : Buffer.from(aside), (slot) =>
       this.#change(statement, partition, sort, value, slot, rank, expiresAt, checksum, committedAt),
     );
