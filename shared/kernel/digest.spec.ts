@@ -26,7 +26,12 @@ describe("canonical JSON", () => {
       fc.dictionary(fc.string(), fc.nat(), { size: "xlarge", maxKeys: 300 }),
     );
     fc.assert(
-      fc.property(values, (value) => void expect(canonical(value)).toBe(reference(value))),
+      fc.property(values, (value) => {
+        const text = reference(value)!;
+        expect(canonical(value)).toBe(text);
+        // Parsed again, its keys are in order, except those that JavaScript takes for array indexes.
+        expect(canonical(JSON.parse(text))).toBe(text);
+      }),
       { seed: 8785, numRuns: 1000 },
     );
   });
