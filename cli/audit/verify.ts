@@ -62,7 +62,8 @@ export async function verifyExport(path: string, flags: VerifyFlags): Promise<vo
   }
 
   const report = verifier.finish();
-  const given = { signer: publicKey, rollback: since, blobs: flags.blobs };
+  // Without a public key, the signer is checked against the key of the saved checkpoint.
+  const given = { signer: publicKey ?? since, rollback: since, blobs: flags.blobs };
   const unchecked = (["signer", "rollback", "blobs"] as const).filter((what) => given[what] === undefined);
   const result: Result = { ok: report.findings.length === 0, ...report, blobs: hashes.report.blobCount, unchecked };
   if (!result.ok) process.exitCode = 1;

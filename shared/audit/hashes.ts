@@ -61,7 +61,7 @@ export class Hashes implements HashCheck {
 
   #checkBlobs(source: BlobSource, named: NamedBlob[], line: number): void {
     for (const { name, listsFiles } of this.#walk.fresh(named)) {
-      this.report.blobCount++;
+      this.report.blobCount = this.#walk.count;
       const bytes = source.read(name);
       if (bytes && sha256Hex(bytes) === name) {
         if (listsFiles) this.#checkBlobs(source, blobsListedIn(bytes), line);

@@ -3,7 +3,15 @@ import { CATALOG } from "../ledger/commit.js";
 import { anyOfTypes } from "../ledger/filter.js";
 import type { Items, Platform } from "../platform/ports.js";
 import { cachedItem } from "../store/cached-item.js";
-import { cursorKey, ledgerPartition, partitionOf, receiverPath, secretPath, signingSecretPath, WORKSPACES } from "../store/layout.js";
+import {
+  cursorKey,
+  ledgerPartition,
+  partitionOf,
+  receiverPath,
+  secretPath,
+  signingSecretPath,
+  WORKSPACES,
+} from "../store/layout.js";
 import { entryOf } from "../store/ledger.js";
 import { scan } from "../store/scan.js";
 import { noteLooseSecret } from "../store/secret-values.js";

@@ -1,7 +1,7 @@
 import { sha256Hex } from "../kernel/digest.js";
 import { ERASABLE_BLOBS, type ItemKey } from "../platform/ports.js";
 
-// Where everything is stored. These keys are permanent: docs/reference/storage.md describes them.
+// Where everything is stored. These keys are permanent.
 
 export const WORKSPACES = "workspaces";
 

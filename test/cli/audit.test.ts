@@ -54,6 +54,9 @@ it("lets an auditor who pinned a key and saved a checkpoint follow a rotation, a
   );
   expect(said).not.toContain("unchecked");
 
+  const bySaved = await offline.json("audit", "verify", "later.jsonl", "--since", "saved.json");
+  expect(bySaved).toMatchObject({ ok: true, unchecked: ["blobs"] });
+
   folder.write({ "later.json": await cli.text("audit", "checkpoint") });
   const back = await offline.run("audit", "verify", "log.jsonl", "--since", "later.json");
   expect(back).toMatchObject({ status: 1, stdout: expect.stringContaining("rolled back") });
