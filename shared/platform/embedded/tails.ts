@@ -50,9 +50,10 @@ export class Tails {
     const tail = this.#tails.peek(item.partition);
     if (!tail) return;
     const isLast = item.sort > (tail.items.at(-1)?.sort ?? tail.after);
-    if (!isLast || item.expiresAt !== undefined || item.condition !== undefined) return this.dropUpTo(item);
-    this.#tails.set(item.partition, { after: tail.after, items: [...tail.items, item] });
-    if (tail.items.length === MOST_ITEMS_A_TAIL) this.dropUpTo(tail.items[0] as Item);
+    if (isLast && item.expiresAt === undefined && item.condition === undefined) {
+      this.#tails.set(item.partition, { after: tail.after, items: [...tail.items, item] });
+      if (tail.items.length === MOST_ITEMS_A_TAIL) this.dropUpTo(tail.items[0] as Item);
+    } else this.dropUpTo(item);
   }
 
   /** From now on, this key and those before it are read from the file. */
