@@ -8,6 +8,7 @@ import { learnNames } from "../output/actors.js";
 import { actorName, withWarnings } from "../output/layout.js";
 import { type Format, fieldOf, printLine } from "../output/print.js";
 import { eventDetails } from "../output/runs.js";
+import { warnOfUnknownFilters } from "../output/unknown-filters.js";
 import { visibleJson, visibleLine } from "../output/visible.js";
 
 interface EventFlags {
@@ -61,11 +62,13 @@ async function printEvents({ client, options }: Context<EventFlags>): Promise<vo
   const order = options.newest ? "desc" : undefined;
   let count = 0;
   const known = new Map<string | undefined, string>();
+  if (follow) await warnOfUnknownFilters(client, options);
   for await (const event of follow ? client.events.follow(query) : client.events.read({ ...query, order })) {
     if (!options.json && options.field === undefined) await learnNames(client, event.actor, known);
     await printLine(lineOf(event, options));
     if (++count >= limit) return;
   }
+  if (count === 0) await warnOfUnknownFilters(client, options);
 }
 
 function lineOf(event: LedgerEvent, { json, field }: Format): string {

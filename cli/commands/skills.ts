@@ -12,6 +12,7 @@ import { answer, answerDelete, answerList, type Context, type Paging } from "../
 import { clientCommand, group, listCommand } from "../command.js";
 import { OWNERS_OPTION, wholeNumber } from "../input/values.js";
 import { brief, fields, sections, table } from "../output/layout.js";
+import { agentNames } from "../output/names.js";
 import { describeDiff } from "../output/skill-diff.js";
 import { describeSkill, skillState, sourceName } from "../output/skills.js";
 import { describeInReview, inReview } from "../output/waiting.js";
@@ -102,11 +103,16 @@ function withdraw({ client, options }: AtVersion, id: string, given?: string): P
   return client.skills.withdraw(id, version, { reason: options.reason });
 }
 
-function describeWithdrawal({ affectedAgentIds, copies = [] }: WithdrawnVersion): string {
+async function describeWithdrawal(
+  { affectedAgentIds, copies = [] }: WithdrawnVersion,
+  { client }: Context,
+): Promise<string> {
+  const nameOf = await agentNames(client);
+  const names = affectedAgentIds.map((agentId) => nameOf({ agentId }));
   const agents =
-    affectedAgentIds.length === 0
+    names.length === 0
       ? "No agent was being offered it."
-      : `These agents lack the skill until another version is published or pinned: ${affectedAgentIds.join(", ")}.`;
+      : `These agents lack the skill until another version is published or pinned: ${names.join(", ")}.`;
   const others = copies.map(({ slug, version, withdrawn }: (typeof copies)[number]): string => {
     const fate = withdrawn ? "and is withdrawn too" : "and is NOT withdrawn. Ask its owners, or an administrator";
     return `${slug} version ${version} has the same files, ${fate}.`;

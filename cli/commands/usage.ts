@@ -5,6 +5,7 @@ import { answer, type Context } from "../answer.js";
 import { clientCommand } from "../command.js";
 import { list } from "../input/values.js";
 import { type Columns, sections, table } from "../output/layout.js";
+import { warnOfUnknownFilters } from "../output/unknown-filters.js";
 
 interface UsageFlags {
   by?: UsageDimension[];
@@ -34,6 +35,7 @@ async function wholeReport({ client, options }: Context<UsageFlags>): Promise<Us
   const { by = ["skill"], from, to, skill: skillId, agent: agentId } = options;
   const query = { by, skillId, agentId, limit: LARGEST_PAGE };
   const report = await client.usage.get({ ...query, from, to });
+  if (report.data.length === 0) await warnOfUnknownFilters(client, options);
   while (report.nextCursor) {
     const page = await client.usage.get({ ...query, from: report.from, to: report.to, cursor: report.nextCursor });
     report.data.push(...page.data);

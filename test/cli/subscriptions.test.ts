@@ -49,6 +49,29 @@ it("prints usage with the skills that are never loaded", async () => {
   expect(data).toMatchObject([{ agentName: "support", loads: 1 }]);
 });
 
+it("warns of a filter that names nothing, but not of one that names something deleted", async () => {
+  const { cli, team } = await setUp();
+  const { id } = await team.admin.post("/v1/agents", { name: "gone" });
+  await team.admin.ok("DELETE", `/v1/agents/${id}`);
+  await mark(team.admin);
+  const auditor = ["--key", (await team.keyWith(["AUDIT:READ"])).key];
+  for (const command of [["usage"], ["events", "--type", "run_started"]]) {
+    const run = (...flags: string[]) => cli.run(...command, "--json", ...flags);
+    const quiet = await run("--agent", "support");
+    expect(quiet).toMatchObject({ status: 0, stderr: "" });
+    for (const name of ["gone", id]) expect(await run("--agent", name, ...auditor)).toEqual(quiet);
+    const warned = (text: string) => ({ ...quiet, stderr: expect.stringContaining(text) });
+    expect(await run("--agent", "suport", ...auditor)).toEqual(warned('No agent "suport"'));
+    expect(await run("--skill", "tome")).toEqual(warned('No skill "tome"'));
+  }
+});
+
+it("names the agents that a withdrawal leaves without the skill", async () => {
+  const { cli, team } = await setUp();
+  await team.skill("tone");
+  expect(await cli.text("skills", "withdraw", "tone", "1")).toMatch(/published or pinned: support\.$/);
+});
+
 it("says that the embedded host's bus has nobody to replay to", async () => {
   const { cli, team } = await setUp();
   await mark(team.admin);
