@@ -11,7 +11,7 @@ import type { Origin } from "../../shared/manifest/origin.js";
 import { withPrefix } from "../../shared/manifest/prefix.js";
 import { decodeText } from "../../shared/manifest/text.js";
 import type { Workspace } from "../../shared/store/workspace.js";
-import type { RawBody } from "./route.js";
+import type { RawBodies } from "./route.js";
 
 type GivenFile = SkillFile & { content?: Uint8Array };
 
@@ -75,7 +75,7 @@ function flags(query: Record<string, string | undefined>, names: string[]): Reco
 }
 
 /** Accepts a Markdown or zip body. Such a body has no place for options like `publish`, so they come from the query. */
-export function rawBundles(options: string[]): Record<string, RawBody> {
+export function rawBundles(options: string[]): RawBodies {
   const optionsIn = (query: Record<string, string | undefined>, folder = query.folder): object => ({
     ...flags(
       query,
@@ -85,7 +85,7 @@ export function rawBundles(options: string[]): Record<string, RawBody> {
     ...(options.includes("prefix") && { prefix: query.prefix }),
     ...(query.owners !== undefined && { owners: query.owners.split(",").filter(Boolean) }),
   });
-  return {
+  const readers: RawBodies["readers"] = {
     "text/markdown": async (bytes, query) => ({
       fields: { markdown: decodeText(bytes, "SKILL.md"), ...optionsIn(query) },
     }),
@@ -97,4 +97,5 @@ export function rawBundles(options: string[]): Record<string, RawBody> {
       return { fields: { markdown, files: encoded, ...optionsIn(query, folder) }, warnings };
     },
   };
+  return { readers, options };
 }

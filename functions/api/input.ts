@@ -51,7 +51,8 @@ function refuseMisspelt(name: string, known: object): void {
 export async function bodyOf(route: Inputs, event: APIGatewayProxyEventV2, bytes: Buffer): Promise<unknown> {
   if (!route.body) return undefined;
   const mediaType = event.headers["content-type"]?.split(";")[0]?.trim().toLowerCase() ?? "";
-  const raw = route.rawBodies && Object.hasOwn(route.rawBodies, mediaType) ? route.rawBodies[mediaType] : undefined;
+  const { readers = {} } = route.rawBodies ?? {};
+  const raw = Object.hasOwn(readers, mediaType) ? readers[mediaType] : undefined;
   // Any other media type is read as JSON: `curl -d` calls it a form.
   if (!raw) return parse(route.body, jsonIn(bytes, route), "body");
   const { fields, warnings } = await raw(bytes, event.queryStringParameters ?? {});
@@ -65,7 +66,7 @@ function jsonIn(bytes: Uint8Array, { rawBodies }: Inputs): unknown {
     value = JSON.parse(utf8.decode(bytes));
   } catch (error) {
     const cause = error instanceof SyntaxError ? `valid JSON: ${error.message.toWellFormed()}` : "UTF-8 text";
-    const others = rawBodies ? `, or set Content-Type to ${Object.keys(rawBodies).join(" or ")}` : "";
+    const others = rawBodies ? `, or set Content-Type to ${Object.keys(rawBodies.readers).join(" or ")}` : "";
     throw new Problem(400, "invalid_json", `The body is not ${cause}. Send JSON in UTF-8${others}.`);
   }
   const fault = storageFault(value);

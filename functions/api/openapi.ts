@@ -49,16 +49,16 @@ function open(operationId: string, summary: string): JsonObject {
 }
 
 function operation(route: Described, path: string, schemas: Schemas): JsonObject {
-  const { body, answer, rawBodies = {} } = route;
+  const { body, answer, rawBodies } = route;
   const json = (schema: z.ZodType, io: "input" | "output"): JsonObject => ({ schema: jsonSchema(schema, io, schemas) });
   const content =
     typeof answer === "string" ? NOT_JSON[answer] : answer && { "application/json": json(answer, "output") };
-  const raw = Object.fromEntries(Object.keys(rawBodies).map((type) => [type, {}]));
+  const raw = Object.fromEntries(Object.keys(rawBodies?.readers ?? {}).map((type) => [type, {}]));
   return {
     operationId: route.name,
     summary: route.summary,
     security: route.scopes.length === 0 ? [{ apiKey: [] }] : route.scopes.map((scope) => ({ apiKey: [scope] })),
-    parameters: parameters(route, path, schemas),
+    parameters: [...parameters(route, path, schemas), ...rawOptions(route, schemas)],
     requestBody: body && {
       required: !body.safeParse({}).success,
       content: { "application/json": json(body, "input"), ...raw },
@@ -85,6 +85,17 @@ function parameters({ method, query }: Described, path: string, schemas: Schemas
     })),
     ...(method === "POST" || method === "PUT" ? [{ name: "Idempotency-Key", in: "header", schema: text }] : []),
   ];
+}
+
+function rawOptions({ body, rawBodies }: Described, schemas: Schemas): JsonObject[] {
+  return (rawBodies?.options ?? []).map((name) => ({
+    name,
+    in: "query",
+    description: "Only for a body that is not JSON. In JSON, it is a field.",
+    // A list is written with commas.
+    explode: false,
+    schema: jsonSchema((body as z.ZodObject).shape[name], "input", schemas),
+  }));
 }
 
 /**

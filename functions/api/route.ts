@@ -43,10 +43,17 @@ export interface Reply<Body = unknown> {
 }
 
 /** Converts a non-JSON body to the fields of the route's schema. `warnings` are passed on without validation. */
-export type RawBody = (
+type RawBody = (
   bytes: Buffer,
   query: Record<string, string | undefined>,
 ) => Promise<{ fields: object; warnings?: Warning[] }>;
+
+export interface RawBodies {
+  /** By media type. */
+  readers: Record<string, RawBody>;
+  /** The fields of the route's schema that such a request gives in its query. */
+  options: string[];
+}
 
 export interface Route<Path extends string = string, Query = unknown, Body = unknown, Answer = unknown> {
   method: "GET" | "POST" | "PUT" | "PATCH" | "DELETE";
@@ -58,8 +65,7 @@ export interface Route<Path extends string = string, Query = unknown, Body = unk
   scopes: Scope[];
   query?: z.ZodType<Query>;
   body?: z.ZodType<Body>;
-  /** By media type. */
-  rawBodies?: Record<string, RawBody>;
+  rawBodies?: RawBodies;
   /** The usual status first, then the others that carry the same answer. */
   statuses: [number, ...number[]];
   answer?: z.ZodType<Answer> | "bytes" | "mcp";

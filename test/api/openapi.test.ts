@@ -27,6 +27,18 @@ it("describes every route, each under an operationId of its own", () => {
   expect(new Set(ids).size).toBe(ids.length);
 });
 
+it("lists the options that a Markdown or zip body takes in the query", () => {
+  const options = document.paths["/v1/skills/import"].post.parameters.filter((one: any) => one.in === "query");
+  expect(Object.fromEntries(options.map(({ name, schema }: any) => [name, schema.type]))).toEqual({
+    publish: "boolean",
+    review: "boolean",
+    update: "boolean",
+    folder: "string",
+    prefix: "string",
+    owners: "array",
+  });
+});
+
 it("has JSON Schemas that real requests and answers fit", async () => {
   const ajv = new Ajv2020({ strict: false, validateFormats: false });
   const faults = ({ content }: any, value: unknown) => {
