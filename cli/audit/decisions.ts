@@ -68,6 +68,8 @@ export async function readDecisions(
     // "Approve and remember" is one decision, and the approval's row tells of it.
     if (event.type !== "standing_approval_created" || event.data.approvalId === null) events.push(event);
   }
+  // The log is not quite in order of time: a change to the catalog can come before a run's earlier event.
+  events.sort((one, other) => Date.parse(one.at) - Date.parse(other.at));
   const known = await readKnown(client, agentId);
   // A mistyped filter must not pass for a report that nothing was decided.
   if (agentId !== undefined && known.agentNames.size === 0)

@@ -3,16 +3,17 @@ import type { Api } from "../support/api.js";
 import { cliWith } from "../support/cli.js";
 import { mark } from "../support/receiver.js";
 import { startServer, type TestServer } from "../support/server.js";
-import { manifest, newTeam, type Team } from "../support/team.js";
+import { EVENTUALLY, manifest, newTeam, type Team } from "../support/team.js";
 
 let server: TestServer;
 let team: Team;
 let auditor: Api;
 let cli: ReturnType<typeof cliWith>;
 let proposalId: string;
+let ahead = 0;
 
 beforeAll(async () => {
-  server = await startServer();
+  server = await startServer({ now: () => Date.now() + ahead });
   team = await newTeam(server.admin);
   const { admin } = team;
   auditor = await team.keyWith(["AUDIT:READ"]);
@@ -99,4 +100,19 @@ it("writes CSV in which no cell is a formula", async () => {
   expect(lines[1]).toContain(`,"'=SUM(1,2);'@A1 ""é""\\nmore",remembered,`);
   expect(lines[2]).toMatch(/,"\{""amount"":9000\}",two-call,"ann.*: Checked",/);
   expect(lines[3]).toContain(",'-1,");
+});
+
+it("orders the rows by time, where the log has them in another order", async () => {
+  const { admin, tool, skill, run, approve } = await newTeam(server.admin);
+  await tool("refund");
+  for (const slug of ["later", "earlier"]) {
+    await skill(slug, { toolIds: ["refund"] });
+    const call = await (await run()).call(`skill:${slug}`);
+    ahead = slug === "later" ? 60_000 : 0;
+    await approve(call);
+    ahead = 0;
+    await mark(admin);
+  }
+  const skills = () => cli.text("audit", "approvals", "--field", "skill", "--key", admin.key);
+  await expect.poll(skills, EVENTUALLY).toBe("earlier\nlater");
 });
