@@ -13,6 +13,7 @@ export const REMEDIES = {
   secret: 'Set the secret again, make the subscription again, or for a signing key run "skillgate audit rotate-key".',
   cache: 'It is made again or dropped when it is next read. "skillgate rebuild" does that now for lists and snapshots.',
   cursor: 'Run "skillgate rebuild". Some events may then be delivered a second time.',
+  sign_in: "Only one sign-in is affected, and that person can sign in again. The item is deleted when it expires.",
   record: `It cannot be made again from the log. ${RESTORE}`,
 } as const;
 
@@ -25,7 +26,7 @@ export interface Damage {
   problem: string;
 }
 
-/** By the second part of an item's partition, as in `ws_default#list#runs`, or by its only part. */
+/** By the second part of an item's partition, as in `ws_default#list#runs`, or else by its first. */
 const KINDS: Record<string, DamageKind> = {
   list: "cache",
   snapshots: "cache",
@@ -43,11 +44,15 @@ const KINDS: Record<string, DamageKind> = {
   "loose-secrets": "cursor",
   workspaces: "cursor",
   checkpoints: "run_text",
+  renewals: "sign_in",
+  logins: "sign_in",
+  "id-tokens": "sign_in",
 };
 
 export function kindOfItem({ partition }: ItemKey): DamageKind {
-  const [first = "", second = first] = partition.split("#");
-  return Object.hasOwn(KINDS, second) ? (KINDS[second] as DamageKind) : "record";
+  const [first = "", second = ""] = partition.split("#");
+  const name = [second, first].find((part) => Object.hasOwn(KINDS, part));
+  return name === undefined ? "record" : (KINDS[name] as DamageKind);
 }
 
 export function nameOfItem({ partition, sort }: ItemKey): string {

@@ -1,4 +1,7 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { loginKey, renewalKey, usedTokenKey } from "../../shared/features/people/io/layout.js";
+import { lockOf } from "../../shared/features/people/io/renewals.js";
+import { kindOfItem } from "../../shared/integrity/damage.js";
 import { Api } from "../support/api.js";
 import { useDeployment } from "../support/deployment.js";
 import { CLIENT_SECRET, type IdentityProvider, startIdentityProvider } from "../support/identity-provider.js";
@@ -189,6 +192,18 @@ describe("renewal", () => {
     expect(await works(anyone, second.key)).toBe(true);
     idp.addAccount("ana", []);
     expect((await renew(second)).body.code).toBe("no_access");
+  });
+
+  it("asks for a new sign-in, and not for a restore, if its stored token is damaged", async () => {
+    const { login, renew, workspaceId } = await setUp(RENEWABLE);
+    const session = await login();
+    const { items } = deployment.platform;
+    const key = renewalKey(workspaceId, lockOf(session.renewalToken).keyId, "token");
+    await items.putIfHigher({ ...(await items.get(key))!, rank: 1, condition: "damaged" });
+    expect((await renew(session)).status).toBe(401);
+    expect((await renew(await login())).status).toBe(201);
+    const keys = [key, loginKey(workspaceId, "BCDF", "request"), usedTokenKey("0a")];
+    expect(keys.map(kindOfItem)).toEqual(["sign_in", "sign_in", "sign_in"]);
   });
 
   it("can be tried again after the provider was down", async () => {

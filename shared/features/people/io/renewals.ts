@@ -3,6 +3,7 @@ import type { Session } from "../../../contract/sessions.js";
 import { derivedId, sha256Hex } from "../../../kernel/digest.js";
 import { conflict, Problem } from "../../../kernel/problem.js";
 import type { Platform } from "../../../platform/ports.js";
+import { cachedItem } from "../../../store/cached-item.js";
 import { newToken, workspaceOfToken } from "../../../store/ids.js";
 import { Workspace } from "../../../store/workspace.js";
 import { KEY_PREFIX } from "../../identity/io/workspaces.js";
@@ -73,7 +74,7 @@ export function workspaceOfRenewal(platform: Platform, renewalToken: string): Pr
 export async function renewSession(workspace: Workspace, renewalToken: string): Promise<Session> {
   const { items, now } = workspace.platform;
   const { keyId, cipherKey } = lockOf(renewalToken);
-  const item = await items.get(renewalKey(workspace.id, keyId, "token"));
+  const item = await cachedItem(items, renewalKey(workspace.id, keyId, "token"));
   const mark = { ...renewalKey(workspace.id, keyId, "used"), value: "", expiresAt: now() + 10 * 60_000 };
   const isTaken = item ? await items.putIfAbsent(mark) : await items.get(mark);
   if (isTaken) throw conflict("already_renewed", "Another request has used this renewal token. Use what it got.");
