@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Item, ItemKey } from "../ports.js";
 
-const MOST_BYTES = 12_000_000;
+const MOST_CHARACTERS = 12_000_000;
 const MOST_ITEMS_A_TAIL = 32;
 /** About what an item or a tail takes beyond its text. */
 const RECORD_BYTES = 200;
@@ -24,7 +24,7 @@ interface Span {
  * the relay reads what was just written. No other process can write to the file, so those reads need no query.
  */
 export class Tails {
-  readonly #tails = new LRUCache<string, Tail>({ maxSize: MOST_BYTES, sizeCalculation: sizeOf });
+  readonly #tails = new LRUCache<string, Tail>({ maxSize: MOST_CHARACTERS, sizeCalculation: sizeOf });
 
   /** Undefined if the answer may reach further back than the tail does. */
   range(partition: string, { after, before, limit, reverse }: Span): Item[] | undefined {
