@@ -65,6 +65,8 @@ function list({ client, options }: Filtered, paging: Paging): Listing<Approval> 
     skillId,
     runId,
     waitingForMe,
+    // The table shows none of the large values.
+    brief: !options.json && options.field === undefined,
   });
 }
 

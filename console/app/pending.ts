@@ -31,7 +31,9 @@ export function usePending(interval: number, waitingForMe = true): UseInfiniteQu
     initialPageParam: {} as Cursors,
     queryFn: ({ pageParam: from, signal }) =>
       Promise.all([
-        pageAt(from.approvals, (cursor) => api.approvals.list({ ...QUERY, waitingForMe, cursor }, { signal })),
+        pageAt(from.approvals, (cursor) =>
+          api.approvals.list({ ...QUERY, waitingForMe, brief: true, cursor }, { signal }),
+        ),
         pageAt(from.proposals, (cursor) => api.proposals.summaries({ ...QUERY, cursor }, { signal })),
       ]),
     getNextPageParam: ([{ nextCursor: approvals }, { nextCursor: proposals }]): Cursors | null =>

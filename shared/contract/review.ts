@@ -53,7 +53,9 @@ export const Approval = z
     omitted: z
       .array(z.enum(["arguments", "context", "definitions"]))
       .optional()
-      .describe("Only in a list: the values that were too large for it. Read the approval by its id to see them."),
+      .describe(
+        "Only in a brief list: the values that were too large for it. Read the approval by its id to see them.",
+      ),
     ...votingFields,
   })
   .meta({ id: "Approval" });
@@ -71,6 +73,7 @@ export const ApprovalQuery = PageQuery.extend({
   skillId: Reference.optional(),
   runId: Reference.optional(),
   waitingForMe: z.stringbool().optional().describe("Only the pending approvals that need the reader's vote."),
+  brief: z.stringbool().optional().describe("Leaves out large values, and names them in omitted."),
 });
 
 export const Decide = z.strictObject({ reason: Reason.nullish() });

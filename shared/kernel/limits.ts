@@ -11,7 +11,7 @@ export const LIMITS = {
   replyBytes: 6_200_000,
   /** A page of a list ends before its JSON is larger than this. Even in base64, that fits a reply. */
   pageBytes: 4_000_000,
-  /** A review queue leaves out a value that is larger than this. */
+  /** A brief list of approvals leaves out a value that is larger than this. */
   listedValueBytes: 128 * KIB,
   /** Of all the request bodies that the embedded host is still receiving. */
   bufferedBytes: 128 * MIB,

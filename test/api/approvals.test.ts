@@ -29,6 +29,20 @@ const decide = (call: any, verb: string, api = admin, body = {}) =>
 const approvalOf = (call: any) => admin.get(`/v1/approvals/${call.approvalId}`);
 const freshLoad = async () => (await (await team.run()).call("skill:refunds")).status;
 
+it("lists large values whole, and leaves them out only of a brief list", async () => {
+  const large = { text: "x".repeat(140_000) };
+  await team.tool("send", { approvalRequired: true, inputSchema: { description: large.text } });
+  await admin.ok("PATCH", "/v1/agents/support", { toolIds: ["send"] });
+  await (await team.run({ context: large })).call("send", large);
+  await expect.poll(() => listAll(admin, "/v1/approvals"), EVENTUALLY).toHaveLength(1);
+
+  const [whole] = await listAll(admin, "/v1/approvals");
+  expect([whole.arguments, whole.context, whole.omitted]).toEqual([large, large, undefined]);
+  expect(whole.capabilities[0].definition.inputSchema.description).toBe(large.text);
+  const [brief] = await listAll(admin, "/v1/approvals?brief=true");
+  expect([brief.arguments, brief.omitted]).toEqual([undefined, ["arguments", "context", "definitions"]]);
+});
+
 describe("a load approval", () => {
   it("shows the version, only the new capabilities in full, and who decided", async () => {
     await team.tool("lookup");

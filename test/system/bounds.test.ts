@@ -90,7 +90,7 @@ it("lists a queue of large calls without their arguments, and shows a reviewer e
   const body = `{"callId":"huge","name":"act","arguments":{"text":"${'\\"'.repeat(1_900_000)}","z":"END"}}`;
   const context = { note: "y".repeat(3_000_000) };
   const huge = await team.runner.post(`${(await team.run({ context })).path}/calls`, body);
-  const queue = () => team.admin.get("/v1/approvals").then(({ data }) => data);
+  const queue = () => team.admin.get("/v1/approvals?brief=true").then(({ data }) => data);
   await expect.poll(async () => (await queue()).length, EVENTUALLY).toBe(42);
   const listed = await queue();
   expect(listed[0]).toMatchObject({ context: null, omitted: ["arguments", "context"] });

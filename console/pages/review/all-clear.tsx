@@ -21,7 +21,7 @@ export function AllClear({ showAll }: { showAll(): void }): ReactNode {
     async queryFn({ signal }): Promise<boolean> {
       const query = { status: "pending", limit: 1 } as const;
       const [approvals, proposals] = await Promise.all([
-        filledPage((cursor) => api.approvals.list({ ...query, cursor }, { signal })),
+        filledPage((cursor) => api.approvals.list({ ...query, brief: true, cursor }, { signal })),
         filledPage((cursor) => api.proposals.summaries({ ...query, cursor }, { signal })),
       ]);
       return approvals.data.some(({ viewer }) => !viewer.isNeeded) || !proposals.data.every(needsReader);

@@ -28,7 +28,7 @@ async function readBaseline({ api, can }: Session, approval: Approval): Promise<
   if (kind !== "load" || skillId === null) return null;
   const isEarlier = (at: string | null): boolean => at !== null && (decidedAt === null || at < decidedAt);
   let last: Approval | undefined;
-  for await (const other of api.approvals.list({ agentId, skillId, status: "approved", limit: 20 })) {
+  for await (const other of api.approvals.list({ agentId, skillId, status: "approved", limit: 20, brief: true })) {
     if (other.id === id || other.kind !== "load" || !isEarlier(other.decidedAt)) continue;
     last = other;
     break;

@@ -22,7 +22,7 @@ export function History(): ReactNode {
 function Approvals(): ReactNode {
   const { api } = useSession();
   const paged = usePaged(["approvals", "all"], (cursor, signal) =>
-    api.approvals.list({ cursor, limit: 25 }, { signal }),
+    api.approvals.list({ cursor, limit: 25, brief: true }, { signal }),
   );
   return <Entries paged={paged} label="approvals" entry={(one) => <PastApprovalEntry key={one.id} approval={one} />} />;
 }

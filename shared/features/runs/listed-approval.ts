@@ -1,7 +1,7 @@
 import type { Approval } from "../../contract/review.js";
 import { isTooLargeToList } from "../../kernel/page-size.js";
 
-/** An approval as a list shows it. A large value is left out and never cut, so that no part passes for the whole. */
+/** An approval as a brief list shows it. A large value is left out and never cut, so that no part passes for the whole. */
 export function listedApproval(whole: Approval): Approval {
   const omitted: NonNullable<Approval["omitted"]> = [];
   const listed = { ...whole, omitted };
