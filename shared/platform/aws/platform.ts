@@ -24,5 +24,6 @@ export function awsPlatform(environment: Environment = readEnvironment(), given:
     secrets: new ManagedSecrets(environment.secretPrefix, connection),
     config: environment.config,
     now: Date.now,
+    limitsReplies: true,
   };
 }
