@@ -6,11 +6,15 @@ import type { Commit } from "../ledger/commit.js";
 // A backup is JSON Lines. This form is permanent. docs/guides/backup.md gives an overview.
 
 export const FORMAT = "skillgate-backup";
-export const VERSION = 1;
+/**
+ * Raise it in a release that adds a kind of line or of event. An older reader then asks for a newer Skillgate, and does
+ * not call the file damaged.
+ */
+export const VERSION = 2;
 
 export const Header = z.object({
   format: z.literal(FORMAT),
-  version: z.literal(VERSION),
+  version: z.int().min(1).max(VERSION),
   workspaceId: z.string().regex(/^ws_[a-z0-9]{1,32}$/),
   createdAt: Time,
   size: z.int().min(1),

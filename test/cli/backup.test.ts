@@ -114,7 +114,7 @@ async function expectItWorks(admin: Api, advance: (milliseconds: number) => void
 it("writes an owner-only file with no secret, key or erased text in it", () => {
   const text = readFileSync(at("team.jsonl"), "utf8");
   expect(JSON.parse(text.slice(0, text.indexOf("\n")))).toMatchObject({
-    version: 1,
+    version: 2,
     rootHash: story.checkpoint.rootHash,
   });
   for (const hidden of ["shop-password", "PRIVATE KEY", "whsec_", `${endpoint.url}/hook`, team.admin.key, "gone-user"])
@@ -196,7 +196,7 @@ it.each<[string, (text: string) => string]>([
   ["cut short", (text) => text.slice(0, text.length / 2)],
   ["checksum does not match", (text) => text.replace('"name":"team"', '"name":"mate"')],
   ["payload does not match", (text) => text.replace("u-7", "u-8")],
-  ["format 2, which needs a newer", (text) => text.replace('"version":1', '"version":2')],
+  ["format 3, which needs a newer", (text) => text.replace('"version":2', '"version":3')],
   ["run_paused version 1, which needs a newer", (text) => text.replace('"type":"run_erased"', '"type":"run_paused"')],
   ["more after its end", (text) => text + text],
   ["not a Skillgate backup", () => "name,size\n"],
