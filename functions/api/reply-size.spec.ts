@@ -11,7 +11,7 @@ it.each([
 ])("keeps %s within Lambda's envelope", (_, text, status) => {
   const event = { headers: {}, requestContext: { http: { method: "GET" } } };
   const request: any = { event, response: { statusCode: 200, body: JSON.stringify(text) } };
-  replySize({ limitsReplies: true }).after?.(request);
+  replySize.after?.(request);
   expect(request.response.statusCode).toBe(status);
   expect(Buffer.byteLength(JSON.stringify(request.response))).toBeLessThan(LAMBDA_BYTES);
 });

@@ -3,28 +3,22 @@ import type { MiddlewareObj } from "@middy/core";
 import type { APIGatewayProxyEventV2 } from "aws-lambda";
 import { LIMITS } from "../../shared/kernel/limits.js";
 import { Problem } from "../../shared/kernel/problem.js";
-import type { Platform } from "../../shared/platform/ports.js";
 import { problemResponse, type Response } from "./responses.js";
 
 /** JSON writes a control character as six, such as \u0001, and nothing grows more than that. */
 const MOST_BYTES_A_CHARACTER = 6;
 
 /**
- * The last guard on AWS: no reply is larger than Lambda can answer. A GET that would be can be read in pieces, with
- * `Range`, which works on both hosts. A file is left alone, since `blobReply` sends a large one by another way.
+ * The last guard, the same on both hosts: no reply is larger than Lambda can answer. A GET that would be can be read in
+ * pieces, with `Range`. A file is left alone, since `blobReply` sends a large one by another way on AWS.
  */
-export function replySize({
-  limitsReplies,
-}: Pick<Platform, "limitsReplies">): MiddlewareObj<APIGatewayProxyEventV2, Response> {
-  return {
-    after(request): void {
-      const { event, response } = request;
-      if (response?.body === undefined || response.isBase64Encoded) return;
-      request.response =
-        pieceOf(response, event) ?? (limitsReplies ? fitted(response) : response) ?? refusal(response, event);
-    },
-  };
-}
+export const replySize: MiddlewareObj<APIGatewayProxyEventV2, Response> = {
+  after(request): void {
+    const { event, response } = request;
+    if (response?.body === undefined || response.isBase64Encoded) return;
+    request.response = pieceOf(response, event) ?? fitted(response) ?? refusal(response, event);
+  },
+};
 
 /** Lambda escapes a text body once more, which doubles every quote and backslash. Base64 adds only a third. */
 function fitted(response: Response): Response | undefined {

@@ -47,7 +47,7 @@ export function createRouter(platform: Platform, routes: Route[]): ApiHandler {
   };
   // No early timeout: a request that middy gave up on would go on writing after its reply.
   return middy<APIGatewayProxyEventV2, Response>({ timeoutEarlyInMillis: 0 })
-    .use([encodedPath, requestId, problems, replySize(platform)])
+    .use([encodedPath, requestId, problems, replySize])
     .handler(httpRouter({ routes: entries.map(namingItsRoute), notFoundResponse }));
 }
 

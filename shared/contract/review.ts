@@ -53,9 +53,7 @@ export const Approval = z
     omitted: z
       .array(z.enum(["arguments", "context", "definitions"]))
       .optional()
-      .describe(
-        "Only in a brief list: the values that were too large for it. Read the approval by its id to see them.",
-      ),
+      .describe("Only in a list: the values that were too large for it. Read the approval by its id to see them."),
     ...votingFields,
   })
   .meta({ id: "Approval" });

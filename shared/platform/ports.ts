@@ -197,6 +197,4 @@ export interface Platform {
   awaitsWorker?(runId: string, callId: string): boolean;
   /** Whether each start writes a new admin key for the default workspace, if that has none. */
   issuesAdminKeyAtStart?: boolean;
-  /** On AWS, where Lambda cannot send a reply of more than `LIMITS.replyBytes`. */
-  limitsReplies?: boolean;
 }

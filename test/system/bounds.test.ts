@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { afterAll, afterEach, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest";
 import { Skillgate } from "../../sdk/client.js";
 import { Api } from "../support/api.js";
-import { type RunningCli, scratchFolder, startCli } from "../support/cli.js";
+import { cliWith, type RunningCli, scratchFolder, startCli } from "../support/cli.js";
 import { json, startEndpoint } from "../support/endpoint.js";
 import { EVENTUALLY, manifest, newTeam, type Team } from "../support/team.js";
 
@@ -86,7 +86,7 @@ it("lists a queue of large calls without their arguments, and shows a reviewer e
   const run = await runHolding({ approvalRequired: true });
   const small = await run.call("act", { text: "short" });
   for (let n = 0; n < 40; n++) await run.call("act", { text: "x".repeat(200_000), n });
-  // With the run's context, this approval is larger than a reply on AWS may be.
+  // With the run's context, this approval is larger than any one reply.
   const body = `{"callId":"huge","name":"act","arguments":{"text":"${'\\"'.repeat(1_900_000)}","z":"END"}}`;
   const context = { note: "y".repeat(3_000_000) };
   const huge = await team.runner.post(`${(await team.run({ context })).path}/calls`, body);
@@ -98,8 +98,19 @@ it("lists a queue of large calls without their arguments, and shows a reviewer e
     { id: small.approvalId, arguments: { text: "short" } },
   ]);
 
-  const whole = await team.admin.get(`/v1/approvals/${huge.approvalId}`);
-  expect([whole.arguments.z, whole.context.note.length]).toEqual(["END", 3_000_000]);
+  // Without `brief`, only the approval that fits no page is shortened.
+  const { data: page, nextCursor } = await team.admin.get("/v1/approvals");
+  expect(page[0].omitted).toEqual(["arguments", "context"]);
+  expect([page[1].arguments.text.length, typeof nextCursor]).toEqual([200_000, "string"]);
+
+  const refused = await team.admin.send("GET", `/v1/approvals/${huge.approvalId}`);
+  expect([refused.status, refused.body.code]).toEqual([413, "reply_too_large"]);
+  const cli = cliWith({ env: { SKILLGATE_URL: operator.url, SKILLGATE_API_KEY: team.admin.key } });
+  expect((await cli.text("approvals", "show", huge.approvalId)).includes('"END"')).toBe(true);
+  const approved: any = await new Skillgate({ url: operator.url, key: team.admin.key }).approvals.approve(
+    huge.approvalId,
+  );
+  expect([approved.status, approved.arguments.text.length]).toEqual(["approved", 1_900_000]);
 });
 
 it("ends a page of large tools early, and the SDK reads on", async () => {

@@ -71,8 +71,7 @@ async function listApprovals(
     const found = await settled(workspace, approvalId);
     return isWanted(found) ? approvalView(request, ...found) : null;
   };
-  // Only if asked: a program that decides from the list would take arguments that were left out for none.
-  const shorten = query.brief ? (whole: api.Approval | null) => whole && listedApproval(whole) : undefined;
+  const shorten = (whole: api.Approval | null): api.Approval | null => whole && listedApproval(whole, query.brief);
 
   const data: api.Approval[] = [];
   let { cursor } = query;

@@ -24,6 +24,5 @@ export function awsPlatform(environment: Environment = readEnvironment(), given:
     secrets: new ManagedSecrets(environment.secretPrefix, connection),
     config: environment.config,
     now: Date.now,
-    limitsReplies: true,
   };
 }
