@@ -1,6 +1,7 @@
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { relayMarked } from "../../shared/store/marked-commits.js";
 import { scratchFolder } from "../support/cli.js";
 import { terminal } from "../support/manual.js";
 import { startServer } from "../support/server.js";
@@ -40,6 +41,10 @@ it("runs the README's first gated load, and then the commands of each page", asy
   const refund = () => server.admin.get(`/v1/runs/${variables.RUN}/calls/pay`);
   expect(await refund()).toMatchObject({ status: "completed", output: "Refunded." });
 
-  for (const page of PAGES) await follow(readFileSync(`docs/${page}.md`, "utf8"));
+  for (const page of PAGES) {
+    // A reader is slower than this test, so the log has caught up by the time they come to the next page.
+    await relayMarked(server.platform.items, "ws_default");
+    await follow(readFileSync(`docs/${page}.md`, "utf8"));
+  }
   expect(await refund()).toMatchObject({ erased: true });
 });
