@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
+import { environmentOf, LOOKUP, NEWEST, startModel } from "../models/stage.js";
 import { Api } from "../support/api.js";
 import { scratchFolder, startCli } from "../support/cli.js";
 import { json, startEndpoint } from "../support/endpoint.js";
 import { callOf, type Line } from "../support/scripted-provider.js";
 import { Driver, EVENTUALLY, newTeam } from "../support/team.js";
-import { environmentOf, LOOKUP, NEWEST, startModel } from "./stage.js";
 
 const lookup = (order: string) => callOf("lookup", { order });
 const silence: Line = () => new Promise(() => {});
