@@ -9,7 +9,7 @@ import { blobsIn } from "./blob-folder.js";
 
 const ROLE = "hashes";
 /** How far the reading may run ahead of the hashing, which bounds the memory between them. */
-const BATCHES_AHEAD = 64;
+const BATCHES_AHEAD = 16;
 
 interface Task {
   role: typeof ROLE;
@@ -35,7 +35,9 @@ export class HashThread implements HashCheck {
 
   constructor(since: Checkpoint | undefined, blobFolder: string | undefined) {
     const task: Task = { role: ROLE, since, blobFolder };
-    this.#worker = new Worker(new URL(import.meta.url), { workerData: task });
+    // The thread keeps little, so it needs less room for new objects than V8 would give it.
+    const resourceLimits = { maxYoungGenerationSizeMb: 6 };
+    this.#worker = new Worker(new URL(import.meta.url), { workerData: task, resourceLimits });
     this.#answers = on(this.#worker, "message");
   }
 
