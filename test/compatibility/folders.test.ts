@@ -115,6 +115,7 @@ async function expectLogToContinue({ url, key }: Api, answers: Record<string, an
   const cli = cliWith({ cwd, env: { SKILLGATE_URL: url, SKILLGATE_API_KEY: key } });
   await cli.text("audit", "export", "--out", "log.jsonl", "--blobs", "blobs");
   writeFileSync(join(cwd, "then.json"), JSON.stringify(answers["/v1/audit/checkpoint"]));
-  const report = await cli.json("audit", "verify", "log.jsonl", "--since", "then.json", "--blobs", "blobs");
+  const trusted = ["--public-key", answers["/v1/audit/checkpoint"].publicKey, "--since", "then.json"];
+  const report = await cli.json("audit", "verify", "log.jsonl", ...trusted, "--blobs", "blobs");
   expect(report).toMatchObject({ findings: [] });
 }
