@@ -35,7 +35,7 @@ export async function listPage<T, View = T>(
   paging: Paging,
   keep: (row: T) => boolean,
   view: (row: T) => View | Promise<View>,
-  shorten?: (whole: View) => View,
+  shorten?: (whole: View, bytes: number) => View,
 ): Promise<Page<View>> {
   const range = { before: decodeCursor(paging.cursor, /^[\x21-\x7e]+$/), limit: paging.limit };
   const { items } = workspace.platform;

@@ -16,7 +16,7 @@ export function jsonBytes(value: unknown): number {
 export async function fillPage<Row, View>(
   rows: Row[],
   view: (row: Row) => View | Promise<View>,
-  shorten?: (whole: View) => View,
+  shorten?: (whole: View, bytes: number) => View,
   timeUp?: Promise<undefined>,
 ): Promise<View[]> {
   const page: View[] = [];
@@ -24,7 +24,7 @@ export async function fillPage<Row, View>(
   const measure = async (row: Row): Promise<{ entry: View; size: number; wholeSize: number }> => {
     const whole = await view(row);
     const wholeSize = jsonBytes(whole);
-    const entry = shorten && wholeSize > LIMITS.listedValueBytes ? shorten(whole) : whole;
+    const entry = shorten && wholeSize > LIMITS.listedValueBytes ? shorten(whole, wholeSize) : whole;
     return { entry, size: entry === whole ? wholeSize : jsonBytes(entry), wholeSize };
   };
   for (let from = 0; from < rows.length; from += VIEWS_AT_ONCE) {

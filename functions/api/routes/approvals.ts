@@ -71,7 +71,8 @@ async function listApprovals(
     const found = await settled(workspace, approvalId);
     return isWanted(found) ? approvalView(request, ...found) : null;
   };
-  const shorten = (whole: api.Approval | null): api.Approval | null => whole && listedApproval(whole, query.brief);
+  const shorten = (whole: api.Approval | null, bytes: number): api.Approval | null =>
+    whole && listedApproval(whole, bytes, query.brief);
 
   const data: api.Approval[] = [];
   let { cursor } = query;

@@ -1,13 +1,13 @@
 import type { Approval } from "../../contract/review.js";
 import { LIMITS } from "../../kernel/limits.js";
-import { isTooLargeToList, jsonBytes } from "../../kernel/page-size.js";
+import { isTooLargeToList } from "../../kernel/page-size.js";
 
 /**
  * An approval as a list shows it. A large value is left out and never cut, so that no part passes for the whole. A
  * program may decide from the list, so that is done only if it asks for a `brief` one, or the approval fits no page.
  */
-export function listedApproval(whole: Approval, brief = false): Approval {
-  if (!brief && jsonBytes(whole) <= LIMITS.pageBytes) return whole;
+export function listedApproval(whole: Approval, bytes: number, brief = false): Approval {
+  if (!brief && bytes <= LIMITS.pageBytes) return whole;
   const omitted: NonNullable<Approval["omitted"]> = [];
   const listed = { ...whole, omitted };
   if (isTooLargeToList(whole.arguments)) {
